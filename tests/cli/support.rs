@@ -5,7 +5,7 @@ use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use reduceron_boards::flow::tools::on_path;
+pub use reduceron_testing::lacks;
 use tempfile::TempDir;
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -116,15 +116,4 @@ pub fn sources(directory: &str) -> Vec<PathBuf> {
 
 pub fn stem(path: &Path) -> &str {
     path.file_stem().unwrap().to_str().unwrap()
-}
-
-/// Says so if a test must be skipped for want of a program. In CI that is a failure.
-pub fn lacks(programs: &[&str]) -> bool {
-    let missing = programs.iter().find(|name| on_path(name).is_none());
-    if let Some(name) = missing {
-        assert!(std::env::var_os("CI").is_none(), "CI needs {name}");
-        // Not `eprintln`, which the test harness hides.
-        let _ = writeln!(std::io::stderr(), "skipping a test: it needs {name}");
-    }
-    missing.is_some()
 }

@@ -183,10 +183,7 @@ pub const PROOFS: [Proof; 4] = [
 ];
 
 /// Whether Yosys and its ABC are on the path.
-pub fn tools_are_present() -> bool {
-    let runs = |tool, argument| Command::new(tool).arg(argument).output().is_ok();
-    runs("yosys", "-V") && runs(ABC, "-h")
-}
+pub const TOOLS: [&str; 2] = ["yosys", ABC];
 
 fn run(directory: &Path, tool: &str, arguments: &[&str]) -> Result<String> {
     let output = Command::new(tool)

@@ -4,17 +4,10 @@ use std::process::Command;
 
 use reduceron_hdl::core_verilog;
 use reduceron_sim::lockstep::build_harness;
-use reduceron_verify::proofs::{PROOFS, tools_are_present};
+use reduceron_testing::lacks;
+use reduceron_verify::proofs::{PROOFS, TOOLS};
 use reduceron_verify::rtl::{MACHINES, QUICK_MACHINES, machine, quick_jobs};
 use reduceron_verify::trial::Tally;
-
-fn has(tool: &str, present: bool) -> bool {
-    if !present {
-        assert!(std::env::var_os("CI").is_none(), "CI needs {tool}");
-        eprintln!("skipped: {tool} is not installed");
-    }
-    present
-}
 
 #[test]
 fn the_machines_of_the_long_run_are_valid() {
@@ -23,7 +16,7 @@ fn the_machines_of_the_long_run_are_valid() {
 
 #[test]
 fn the_verilog_keeps_step_with_the_model_under_verilator() {
-    if !has("Verilator", reduceron_sim::verilator::version().is_some()) {
+    if lacks(&["verilator"]) {
         return;
     }
     for name in QUICK_MACHINES {
@@ -41,7 +34,7 @@ fn the_verilog_keeps_step_with_the_model_under_verilator() {
 
 #[test]
 fn each_proof_holds_and_fails_when_its_unit_is_broken() {
-    if !has("Yosys", tools_are_present()) {
+    if lacks(&TOOLS) {
         return;
     }
     let directory = tempfile::tempdir().unwrap();

@@ -12,6 +12,7 @@ use std::process::Command;
 
 use fastrand::Rng;
 use reduceron_formats::{Arithmetic, ArraySizes, Config, Floats, Multiplier, UnitOp};
+use reduceron_testing::lacks;
 use rust_hdl::prelude::generate_verilog;
 
 use super::operands::{edge_pairs, random_pair};
@@ -20,15 +21,6 @@ use crate::widths::state_widths;
 
 const DEFAULT_OPERANDS: usize = 20_000;
 const BATCH: usize = 500_000;
-
-fn has_verilator() -> bool {
-    let found = Command::new("verilator").arg("--version").output().is_ok();
-    if !found {
-        assert!(std::env::var_os("CI").is_none(), "CI needs Verilator");
-        eprintln!("skipped: Verilator is not installed");
-    }
-    found
-}
 
 /// Runs Verilator, to which any warning is an error, on one variant. Gives its directory.
 fn verilate(
@@ -93,7 +85,7 @@ fn check_pairs(arithmetic: Arithmetic, directory: &Path, op: UnitOp, pairs: &[(u
 }
 
 fn check(multiplier: Multiplier, floats: Floats) {
-    if !has_verilator() {
+    if lacks(&["verilator"]) {
         return;
     }
     let (arithmetic, scratch) = (
@@ -145,7 +137,7 @@ fn quick_units_match_the_host() {
 
 #[test]
 fn the_other_variants_are_lint_clean() {
-    if !has_verilator() {
+    if lacks(&["verilator"]) {
         return;
     }
     let scratch = tempfile::tempdir().unwrap();

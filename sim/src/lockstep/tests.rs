@@ -54,9 +54,7 @@ fn run(
 }
 
 fn verilator() -> Option<Options> {
-    if crate::verilator::version().is_none() {
-        assert!(std::env::var_os("CI").is_none(), "CI needs Verilator");
-        eprintln!("skipped: Verilator is not installed");
+    if reduceron_testing::lacks(&["verilator"]) {
         return None;
     }
     let engine = Engine::Verilator;
