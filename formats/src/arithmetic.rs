@@ -21,7 +21,8 @@ pub enum Floats {
     None,
     /// Finds one bit of a quotient each cycle.
     SerialDivider,
-    /// Looks up the divisor's reciprocal, refines the quotient, and corrects it.
+    /// Looks up the divisor's reciprocal, refines the quotient, and corrects it. A square root
+    /// takes two bits each cycle.
     ReciprocalDivider,
 }
 
@@ -48,7 +49,9 @@ impl Arithmetic {
             ArrayIndex | ArrayPeek => 3,
             FloatEqual | FloatLess | FloatLessOrEqual | FloatNegate | FloatAbs | FloatBits => 2,
             FloatAdd | FloatSubtract | ToFloat | Truncate | Floor | FloatMultiply => 4,
+            SpareAdd | SpareSubtract | SpareMultiply => 4,
             FloatDivide if self.floats == Floats::ReciprocalDivider => 11,
+            SquareRoot if self.floats == Floats::ReciprocalDivider => 18,
             FloatDivide | SquareRoot => 30,
         }
     }

@@ -181,8 +181,4 @@ impl Template {
             ..Self::default()
         }
     }
-
-    pub fn has_exit(&self) -> bool {
-        self.alus.iter().any(|alu| alu.op.is_exit())
-    }
 }

@@ -17,10 +17,12 @@ pub enum Unit {
     /// Division and square root.
     FloatDivider,
     Arrays,
+    /// Holds one more sum or product, which goes through the adder's or the multiplier's pipeline.
+    FloatSpare,
 }
 
 impl Unit {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Multiplier,
         Self::Divider,
         Self::Bus,
@@ -28,6 +30,7 @@ impl Unit {
         Self::FloatMultiplier,
         Self::FloatDivider,
         Self::Arrays,
+        Self::FloatSpare,
     ];
 }
 
@@ -74,6 +77,10 @@ pub enum UnitOp {
     ArrayPeek,
     /// Takes an address and a number, and gives 0.
     ArrayPoke,
+    /// These three are chosen by the code generator: see [`UnitOp::on_spare`].
+    SpareAdd,
+    SpareSubtract,
+    SpareMultiply,
 }
 
 /// What an operation takes or gives.
@@ -105,7 +112,7 @@ impl UnitOp {
     pub const QUIET_NAN: u32 = 0x7fc0_0000;
 
     /// In the order of their codes.
-    pub const ALL: [Self; 29] = [
+    pub const ALL: [Self; 32] = [
         Self::Multiply,
         Self::ShiftLeft,
         Self::ShiftRight,
@@ -135,7 +142,20 @@ impl UnitOp {
         Self::ArrayAt,
         Self::ArrayPeek,
         Self::ArrayPoke,
+        Self::SpareAdd,
+        Self::SpareSubtract,
+        Self::SpareMultiply,
     ];
+
+    /// The same operation, with its result left in [`Unit::FloatSpare`].
+    pub fn on_spare(self) -> Option<Self> {
+        match self {
+            Self::FloatAdd => Some(Self::SpareAdd),
+            Self::FloatSubtract => Some(Self::SpareSubtract),
+            Self::FloatMultiply => Some(Self::SpareMultiply),
+            _ => None,
+        }
+    }
 
     pub fn unit(self) -> Unit {
         use UnitOp::*;
@@ -146,6 +166,7 @@ impl UnitOp {
             FloatMultiply => Unit::FloatMultiplier,
             FloatDivide | SquareRoot => Unit::FloatDivider,
             ArrayIndex | ArrayLength | ArrayAt | ArrayPeek | ArrayPoke => Unit::Arrays,
+            SpareAdd | SpareSubtract | SpareMultiply => Unit::FloatSpare,
             _ => Unit::FloatAdder,
         }
     }
@@ -160,7 +181,10 @@ impl UnitOp {
     }
 
     pub fn needs_float_unit(self) -> bool {
-        (Unit::FloatAdder..=Unit::FloatDivider).contains(&self.unit())
+        matches!(
+            self.unit(),
+            Unit::FloatAdder | Unit::FloatMultiplier | Unit::FloatDivider | Unit::FloatSpare
+        )
     }
 
     pub fn takes_floats(self) -> bool {
@@ -236,8 +260,8 @@ impl UnitOp {
             Rem => i.wrapping_rem(j) as u32,
             Div => (i.wrapping_div(j) - i32::from(rounds_down())) as u32,
             Mod => (i.wrapping_rem(j) + if rounds_down() { j } else { 0 }) as u32,
-            FloatAdd => float(x + y),
-            FloatSubtract => float(x - y),
+            FloatAdd | SpareAdd => float(x + y),
+            FloatSubtract | SpareSubtract => float(x - y),
             FloatEqual => u32::from(x == y),
             FloatLess => u32::from(x < y),
             FloatLessOrEqual => u32::from(x <= y),
@@ -247,7 +271,7 @@ impl UnitOp {
             Truncate => x as i32 as u32,
             Floor => x.floor() as i32 as u32,
             FloatBits => a,
-            FloatMultiply => float(x * y),
+            FloatMultiply | SpareMultiply => float(x * y),
             FloatDivide => float(x / y),
             SquareRoot => float(x.sqrt()),
         })

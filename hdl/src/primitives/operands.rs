@@ -117,7 +117,7 @@ pub fn random_pair(op: UnitOp, rng: &mut Rng) -> (u32, u32) {
     // Where a product or quotient should land: near either end of the range, or in the middle.
     let target = [rng.i32(-26..3), rng.i32(252..257), 127][rng.usize(..3)];
     let (own, other) = match op {
-        FloatMultiply => (own, target + 127 - own),
+        FloatMultiply | SpareMultiply => (own, target + 127 - own),
         FloatDivide => (own, own + 127 - target),
         Truncate | Floor => (rng.i32(120..160), 0),
         _ => (own, own + (rng.i32(-27..28) >> rng.u32(..5))),

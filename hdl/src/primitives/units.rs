@@ -245,6 +245,7 @@ impl Logic for Units {
         for i in 0..self.floats.len() {
             self.floats[i].clock.next = self.clock.val();
             self.floats[i].control.next = self.control.val();
+            self.floats[i].op.next = self.held_op.q.val();
             self.floats[i].a.next = self.held_a.q.val();
             self.floats[i].b.next = self.held_b.q.val();
             self.floats[i].select.next = self.select.val();

@@ -8,15 +8,16 @@ use super::leading_zeros::LeadingZeros;
 use super::pack::Pack;
 use super::signs::Signs;
 use super::unpack::Number;
-use crate::primitives::setting::{OpSet, Setting, op_set, ops};
+use crate::primitives::setting::{OpCode, OpSet, Setting, op_set, ops};
 use crate::primitives::timer::{Control, Timer};
 
 /// A cycle each to align, to add, and to normalise and round. The operations of `Signs` take only
-/// the first.
+/// the first. The stages are a pipeline, which works on every cycle's operands.
 #[derive(Default, LogicBlock)]
 pub struct FloatAdder {
     pub clock: Signal<In, Clock>,
     pub control: Signal<In, Control>,
+    pub op: Signal<In, OpCode>,
     pub a_word: Signal<In, Bits<32>>,
     pub b_word: Signal<In, Bits<32>>,
     /// Not normalised.
@@ -25,6 +26,8 @@ pub struct FloatAdder {
     pub done: Signal<Out, Bit>,
     pub result: Signal<Out, Bits<32>>,
     pub is_float: Signal<Out, Bit>,
+    /// The sum of the operands of two cycles ago.
+    pub word: Signal<Out, Bits<32>>,
     timer: Timer,
     signs: Signs,
 
@@ -33,6 +36,7 @@ pub struct FloatAdder {
     smaller: DFF<Bits<32>>,
     sticky: DFF<Bit>,
     subtracts: DFF<Bit>,
+    truncates: DFF<Bit>,
 
     addend: Signal<Local, Bits<32>>,
     carry: Signal<Local, Bit>,
@@ -43,6 +47,10 @@ pub struct FloatAdder {
     zeros: LeadingZeros,
     sum: DFF<Bits<32>>,
     distance: DFF<Bits<5>>,
+    /// `larger`, `sticky` and `subtracts`, a cycle later.
+    sum_larger: DFF<Number>,
+    sum_sticky: DFF<Bit>,
+    sum_subtracts: DFF<Bit>,
 
     normal: Signal<Local, Bits<32>>,
     pack: Pack,
@@ -75,9 +83,9 @@ impl Logic for FloatAdder {
     #[hdl_gen]
     fn update(&mut self) {
         clock!(self, clock, timer);
-        dff_setup!(
-            self, clock, larger, smaller, sticky, subtracts, sum, distance, answer
-        );
+        dff_setup!(self, clock, larger, smaller, sticky, subtracts, truncates);
+        dff_setup!(self, clock, sum, distance, answer);
+        dff_setup!(self, clock, sum_larger, sum_sticky, sum_subtracts);
         self.timer.control.next = self.control.val();
         self.done.next = self.timer.done.val();
         self.result.next = self.answer.q.val();
@@ -91,16 +99,17 @@ impl Logic for FloatAdder {
         self.signs.a.next = self.a.val();
         self.signs.b.next = self.b.val();
 
-        self.align.op.next = self.timer.op.val();
+        self.align.op.next = self.op.val();
         self.align.a_word.next = self.a_word.val();
         self.align.b_word.next = self.b_word.val();
         self.align.a.next = self.a.val();
         self.align.b.next = self.b.val();
-        if self.control.val().enable & self.timer.first.val() {
+        if self.control.val().enable {
             self.larger.d.next = self.align.larger.val();
             self.smaller.d.next = self.align.smaller.val();
             self.sticky.d.next = self.align.sticky.val();
             self.subtracts.d.next = self.align.subtracts.val();
+            self.truncates.d.next = self.truncate_ops.val().get_bit(self.op.val().index());
         }
 
         self.addend.next = self.smaller.q.val();
@@ -108,8 +117,7 @@ impl Logic for FloatAdder {
             self.addend.next = !self.smaller.q.val();
         }
         // The bits that were shifted out borrow, so the total is rounded down.
-        self.carry.next = self.subtracts.q.val()
-            & (!self.sticky.q.val() | self.truncate_ops.val().get_bit(self.timer.op.val().index()));
+        self.carry.next = self.subtracts.q.val() & (!self.sticky.q.val() | self.truncates.q.val());
         self.total.next = (bit_cast::<32, 24>(self.larger.q.val().significand) << 7)
             + self.addend.val()
             + bit_cast::<32, 1>(self.carry.val().into());
@@ -122,19 +130,24 @@ impl Logic for FloatAdder {
         if self.control.val().enable {
             self.sum.d.next = self.total.val();
             self.distance.d.next = self.zeros.count.val();
+            self.sum_larger.d.next = self.larger.q.val();
+            self.sum_sticky.d.next = self.sticky.q.val();
+            self.sum_subtracts.d.next = self.subtracts.q.val();
         }
 
         self.normal.next = self.sum.q.val() << self.distance.q.val();
-        self.pack.number.next = self.larger.q.val();
+        self.pack.number.next = self.sum_larger.q.val();
         self.pack.number.next.significand = self.normal.val().get_bits::<24>(8);
         self.pack.number.next.exponent =
-            self.larger.q.val().exponent + 1 - bit_cast::<10, 5>(self.distance.q.val());
+            self.sum_larger.q.val().exponent + 1 - bit_cast::<10, 5>(self.distance.q.val());
         self.pack.number.next.zero = false;
-        if self.subtracts.q.val() & !self.sum.q.val().any() & !self.larger.q.val().infinite {
+        if self.sum_subtracts.q.val() & !self.sum.q.val().any() & !self.sum_larger.q.val().infinite
+        {
             self.pack.number.next.negative = false;
         }
         self.pack.guard.next = self.normal.val().get_bit(7);
-        self.pack.sticky.next = self.sticky.q.val() | self.normal.val().get_bits::<7>(0).any();
+        self.pack.sticky.next = self.sum_sticky.q.val() | self.normal.val().get_bits::<7>(0).any();
+        self.word.next = self.pack.word.val();
 
         if self.control.val().enable & !self.timer.done.val() {
             if self.timer.first.val() {
@@ -145,11 +158,11 @@ impl Logic for FloatAdder {
                 .get_bit(self.timer.op.val().index())
             {
                 self.answer.d.next = self.pack.word.val();
-            } else if self.larger.q.val().nan {
+            } else if self.sum_larger.q.val().nan {
                 self.answer.d.next = 0.into();
-            } else if !self.larger.q.val().infinite {
+            } else if !self.sum_larger.q.val().infinite {
                 self.answer.d.next = self.sum.q.val();
-            } else if self.larger.q.val().negative {
+            } else if self.sum_larger.q.val().negative {
                 self.answer.d.next = self.top_bit.val();
             } else {
                 self.answer.d.next = !self.top_bit.val();

@@ -40,7 +40,7 @@ impl Align {
         use UnitOp::*;
         Self {
             integer_exponent: Setting::new(bits(157)),
-            subtract_ops: ops(&[FloatSubtract]),
+            subtract_ops: ops(&[FloatSubtract, SpareSubtract]),
             from_integer_ops: ops(&[ToFloat]),
             conversion_ops: ops(&[ToFloat, Truncate, Floor]),
             ..Default::default()

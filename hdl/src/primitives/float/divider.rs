@@ -10,7 +10,7 @@ use super::unpack::Number;
 use crate::primitives::setting::{OpSet, op_set, ops, optional};
 use crate::primitives::timer::{Control, Timer};
 
-/// Looks after signs, exponents and special values. The significands go to the bit-serial
+/// Looks after signs, exponents and special values. The significands go to the
 /// recurrence or, for division, to the reciprocal divider if there is one.
 #[derive(Default, LogicBlock)]
 pub struct FloatDivider {
@@ -46,6 +46,7 @@ impl FloatDivider {
         let quick = arithmetic.floats == Floats::ReciprocalDivider;
         Self {
             timer: Timer::new(arithmetic, Unit::FloatDivider),
+            recurrence: Recurrence::new(quick),
             by_reciprocal: optional(quick, ReciprocalDivider::new),
             rounder: Rounder::new(),
             divide_ops: ops(&[UnitOp::FloatDivide]),

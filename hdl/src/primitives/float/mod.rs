@@ -10,6 +10,7 @@ mod reciprocal;
 mod recurrence;
 mod rounder;
 mod signs;
+mod spare;
 mod sticky_shift;
 mod unpack;
 
@@ -19,16 +20,18 @@ use rust_hdl::prelude::*;
 use self::adder::FloatAdder;
 use self::divider::FloatDivider;
 use self::multiplier::FloatMultiplier;
+use self::spare::FloatSpare;
 use self::unpack::{Normalise, Unpack};
-use super::setting::{Setting, unit_code};
+use super::setting::{OpCode, Setting, unit_code};
 use super::timer::Control;
 
-/// The three float units. Only one starts in a cycle, so they share the unpacking of operands.
+/// The float units. Only one starts in a cycle, so they share the unpacking of operands.
 #[derive(Default, LogicBlock)]
 pub struct FloatUnits {
     pub clock: Signal<In, Clock>,
     pub control: Signal<In, Control>,
     /// In the cycle after `start`.
+    pub op: Signal<In, OpCode>,
     pub a: Signal<In, Bits<32>>,
     pub b: Signal<In, Bits<32>>,
     pub select: Signal<In, Bits<3>>,
@@ -44,6 +47,8 @@ pub struct FloatUnits {
     adder: FloatAdder,
     multiplier: FloatMultiplier,
     divider: FloatDivider,
+    spare: FloatSpare,
+    spare_code: Setting<Bits<3>>,
     adder_code: Setting<Bits<3>>,
     multiplier_code: Setting<Bits<3>>,
     divider_code: Setting<Bits<3>>,
@@ -55,6 +60,8 @@ impl FloatUnits {
             adder: FloatAdder::new(arithmetic),
             multiplier: FloatMultiplier::new(arithmetic),
             divider: FloatDivider::new(arithmetic),
+            spare: FloatSpare::new(arithmetic),
+            spare_code: unit_code(Unit::FloatSpare),
             adder_code: unit_code(Unit::FloatAdder),
             multiplier_code: unit_code(Unit::FloatMultiplier),
             divider_code: unit_code(Unit::FloatDivider),
@@ -66,13 +73,14 @@ impl FloatUnits {
 impl Logic for FloatUnits {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(self, clock, adder, multiplier, divider);
+        clock!(self, clock, adder, multiplier, divider, spare);
         self.unpack_a.word.next = self.a.val();
         self.unpack_b.word.next = self.b.val();
         self.normalise_a.raw.next = self.unpack_a.number.val();
         self.normalise_b.raw.next = self.unpack_b.number.val();
 
         self.adder.control.next = self.control.val();
+        self.adder.op.next = self.op.val();
         self.adder.a_word.next = self.a.val();
         self.adder.b_word.next = self.b.val();
         self.adder.a.next = self.unpack_a.number.val();
@@ -83,6 +91,9 @@ impl Logic for FloatUnits {
         self.divider.control.next = self.control.val();
         self.divider.a.next = self.normalise_a.normal.val();
         self.divider.b.next = self.normalise_b.normal.val();
+        self.spare.control.next = self.control.val();
+        self.spare.sum.next = self.adder.word.val();
+        self.spare.product.next = self.multiplier.word.val();
 
         self.selected.next = true;
         self.done.next = self.adder.done.val();
@@ -94,6 +105,9 @@ impl Logic for FloatUnits {
         } else if self.select.val() == self.divider_code.val() {
             self.done.next = self.divider.done.val();
             self.result.next = self.divider.result.val();
+        } else if self.select.val() == self.spare_code.val() {
+            self.done.next = self.spare.done.val();
+            self.result.next = self.spare.result.val();
         } else {
             self.selected.next = self.select.val() == self.adder_code.val();
             self.is_float.next = self.adder.is_float.val();
@@ -120,6 +134,11 @@ mod tests {
     #[test]
     fn multiplier() {
         check_unit(with(Floats::SerialDivider), Unit::FloatMultiplier, 1000);
+    }
+
+    #[test]
+    fn spare() {
+        check_unit(with(Floats::SerialDivider), Unit::FloatSpare, 200);
     }
 
     #[test]

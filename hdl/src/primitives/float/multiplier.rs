@@ -7,7 +7,8 @@ use super::rounder::Rounder;
 use super::unpack::Number;
 use crate::primitives::timer::{Control, Timer};
 
-/// A cycle each to normalise the operands, multiply, and round.
+/// A cycle each to normalise the operands, multiply, and round. The stages are a pipeline, which
+/// works on every cycle's operands.
 #[derive(Default, LogicBlock)]
 pub struct FloatMultiplier {
     pub clock: Signal<In, Clock>,
@@ -17,6 +18,8 @@ pub struct FloatMultiplier {
     pub b: Signal<In, Number>,
     pub done: Signal<Out, Bit>,
     pub result: Signal<Out, Bits<32>>,
+    /// The product of the operands of two cycles ago.
+    pub word: Signal<Out, Bits<32>>,
     timer: Timer,
     /// Each significand is a high part of 16 bits and a low part of 8.
     x_bits: Signal<Local, Bits<24>>,
@@ -55,7 +58,7 @@ impl Logic for FloatMultiplier {
         self.timer.control.next = self.control.val();
         self.done.next = self.timer.done.val();
         self.result.next = self.answer.q.val();
-        if self.control.val().enable & self.timer.first.val() {
+        if self.control.val().enable {
             self.x.d.next = self.a.val();
             self.y.d.next = self.b.val();
         }
@@ -86,6 +89,7 @@ impl Logic for FloatMultiplier {
             | self.middle.val().get_bits::<8>(0).any()
             | self.lows.val().get_bits::<8>(0).any();
 
+        self.word.next = self.rounder.word.val();
         if self.control.val().enable & self.timer.running.val() {
             self.answer.d.next = self.rounder.word.val();
         }
