@@ -1,8 +1,8 @@
 //! Floats and arrays, from source text to the model's counters.
 
-use reduceron_compiler::optimise::{Level, Options};
+use reduceron_compiler::optimise::{Level, Options, Pass};
 use reduceron_compiler::{compile, front_end, ir};
-use reduceron_formats::{Config, Counters, Image, SpinePolicy, result_text};
+use reduceron_formats::{Config, Counters, Image, SpinePolicy, UnitOp, result_text};
 use reduceron_sim::lockstep;
 use reduceron_sim::model::{Console, Ending, Machine};
 
@@ -23,7 +23,11 @@ fn build(source: &str, config: &Config, level: Level) -> Result<Image, String> {
 /// The result or the fault, and the counters. The heap is checked along the way.
 fn run(source: &str, config: &Config, level: Level) -> (String, Counters) {
     let image = build(source, config, level).expect("the program compiles");
-    let mut machine = Machine::new(config, &image).expect("the image fits");
+    run_image(&image, config)
+}
+
+fn run_image(image: &Image, config: &Config) -> (String, Counters) {
+    let mut machine = Machine::new(config, image).expect("the image fits");
     let mut console = Console::new(std::io::empty(), std::io::sink());
     for until in (0..MOST_CYCLES).step_by(997) {
         if let Ending::Stopped(stop) = machine.run(&mut console, until) {
@@ -57,7 +61,7 @@ fn the_inner_loops_allocate_nothing() {
     for (short, long) in [(mandelbrot, &patient), (convolution, &wide)] {
         let [short, long] = [short, long].map(|text| run(text, &machine(""), Level::O2).1);
         let more_cycles = long.cycles - short.cycles;
-        assert!(more_cycles > 100_000);
+        assert!(more_cycles > 50_000);
         // Printing another result may take a few more nodes.
         assert!(
             long.allocations < short.allocations + 50,
@@ -73,11 +77,7 @@ fn a_constant_array_is_in_the_image() {
     for level in [Level::O0, Level::O2] {
         let image = build(source, &machine(""), level).unwrap();
         let operations = image.templates.iter().filter_map(|template| template.start);
-        assert!(
-            operations
-                .clone()
-                .all(|op| op != reduceron_formats::UnitOp::ArrayPoke)
-        );
+        assert!(operations.clone().all(|op| op != UnitOp::ArrayPoke));
         assert_eq!(image.arrays.unwrap().tables.len(), 1);
         assert_eq!(run(source, &machine(""), level).0, "13");
     }
@@ -205,4 +205,79 @@ fn a_machine_refuses_what_it_cannot_run() {
         run("main = elems (arrayOf 2 id)", &integers_only, Level::O2).0,
         "[0,1]"
     );
+}
+
+#[test]
+fn show_spells_a_float_as_the_host_does() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut values = vec![
+        0.0,
+        -0.0,
+        0.1,
+        0.099999994,
+        1e7,
+        9999999.0,
+        2097152.25,
+        f32::MAX,
+    ];
+    values.extend([1, 2, 0x7f_ffff].map(f32::from_bits));
+    values.extend((-126..128).step_by(3).map(|power| 2_f32.powi(power)));
+    values.extend((-44..39).step_by(3).map(|power| 10_f64.powi(power) as f32));
+    values.extend((0..100).map(|_| (random.i32(..) >> random.u32(..32)) as f32 / 1000.0));
+    values.extend((0..200).map(|_| f32::from_bits(random.u32(..0x7f80_0000))));
+    let literals: Vec<_> = values.iter().map(|value| format!("{value:e}")).collect();
+    let floats = format!(
+        "[{}, 1.0 /. 0.0, -1.0 /. 0.0, 0.0 /. 0.0]",
+        literals.join(",")
+    );
+    let outcome = |main: &str| {
+        let source = format!("floats = {floats}\nmain = {main}");
+        run(&source, &machine(""), Level::O2).0
+    };
+    let (shown, printed) = (outcome("map ord (show floats)"), outcome("floats"));
+    let codes = shown.trim_matches(['[', ']']).split(',');
+    let shown: String = codes
+        .map(|code| code.parse::<u8>().unwrap() as char)
+        .collect();
+    assert_eq!(shown, printed);
+}
+
+#[test]
+fn unboxing_and_speculation_halve_the_cycles_of_the_tight_loops() {
+    let boxed = Options {
+        disabled: vec![Pass::Strictness, Pass::Speculation, Pass::Evaluatedness],
+        ..Options::default()
+    };
+    for source in [
+        include_str!("../examples/mandelbrot.fl"),
+        include_str!("../examples/spectral-norm.fl"),
+        include_str!("../examples/convolution.fl"),
+    ] {
+        let [fast, slow] = [&Options::default(), &boxed].map(|options| {
+            let image = compile("test.fl", source.as_bytes(), &machine(""), options).unwrap();
+            run_image(&image, &machine("")).1.cycles
+        });
+        assert!(2 * fast <= slow, "{fast} against {slow}");
+    }
+}
+
+#[test]
+fn dividing_by_a_power_of_two_needs_no_divider() {
+    // The reciprocal of the last is too large for a float.
+    for (divisor, divides) in [
+        ("64.0", false),
+        ("(-0.25)", false),
+        ("3.0", true),
+        ("0.0", true),
+        ("1.0e-45", true),
+    ] {
+        let source = format!("main = ld32 0 0 (\\n -> toFloat n /. {divisor})");
+        let image = build(&source, &machine(""), Level::O1).unwrap();
+        let mut operations = image.templates.iter().filter_map(|template| template.start);
+        assert_eq!(
+            operations.any(|op| op == UnitOp::FloatDivide),
+            divides,
+            "{divisor}"
+        );
+    }
 }

@@ -2,9 +2,9 @@
 
 use reduceron_formats::{Config, Image, Misfit};
 
-use crate::codegen::{Style, TooLarge, generate};
+use crate::codegen::{Overlap, Style, TooLarge, generate};
 use crate::ir::Program;
-use crate::optimise::{Inlining, Level, Options, optimise};
+use crate::optimise::{Inlining, Level, Options, Pass, optimise};
 use crate::{Diagnostics, front_end};
 
 /// The passes recurse over expressions as deep as [`crate::limits::LOWERED_DEPTH`].
@@ -60,29 +60,41 @@ fn fit(program: &Program, config: &Config, options: &Options) -> Result<Image, T
             ..options.clone()
         };
         let optimised = optimise(program.clone(), &options);
-        let fast = Style {
-            inline_limit: match options.level == Level::O2 && options.inlining == Inlining::Default
-            {
-                true => Style::FAST.inline_limit,
-                false => 0,
-            },
-            ..Style::FAST
-        };
-        let styles = match level {
-            Level::O0 => vec![Style::PLAIN, Style::COMPACT],
-            _ if size_budget == 0 => vec![fast, Style::PLAIN, Style::COMPACT],
-            _ => vec![fast],
-        };
-        for style in styles {
-            match generate(&optimised, config, style) {
-                Ok(image) => return Ok(image),
-                Err(failure) => failures.push(failure),
-            }
+        match generate(&optimised, config, &styles(&options)) {
+            Ok(image) => return Ok(image),
+            Err(failure) => failures.push(failure),
         }
         attempt = smaller_attempt(level, size_budget, &failures);
     }
     let nearest = failures.into_iter().min_by_key(|failure| failure.needed);
     Err(nearest.expect("every level has a style"))
+}
+
+/// From the fastest to the smallest.
+fn styles(options: &Options) -> Vec<Style> {
+    let fast = Style {
+        inline_limit: match options.level == Level::O2 && options.inlining == Inlining::Default {
+            true => Style::FAST.inline_limit,
+            false => 0,
+        },
+        ..Style::FAST
+    };
+    let overlap = Overlap {
+        copies_code: true,
+        speculates: options.runs(Pass::Speculation),
+        remembers_values: options.runs(Pass::Evaluatedness),
+    };
+    let mut styles = Vec::new();
+    if options.runs(Pass::Pipelining) {
+        styles.push(Style { overlap, ..fast });
+    }
+    if options.level > Level::O0 {
+        styles.push(fast);
+    }
+    if options.level == Level::O0 || options.size_budget == 0 {
+        styles.extend([Style::PLAIN, Style::COMPACT]);
+    }
+    styles
 }
 
 /// The level and size budget to try next. The budget falls in step with the overflow.

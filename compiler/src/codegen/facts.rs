@@ -27,13 +27,18 @@ fn target(op: Op) -> Option<BlockId> {
 
 impl Facts {
     pub fn new(graph: &Graph) -> Self {
-        let mut owners = vec![0; graph.points.len()];
+        let owners: Vec<BlockId> = graph
+            .owners()
+            .into_iter()
+            .map(|id| id.unwrap_or(0))
+            .collect();
         let mut calls = vec![Vec::new(); graph.blocks.len()];
         let (mut jumps, mut sizes) = (calls.clone(), vec![1; calls.len()]);
         for (id, block) in graph.blocks.iter().enumerate() {
+            // The way into a pipelined loop counts as part of it.
+            calls[id].extend(block.version_of);
             let mut work = vec![block.entry];
             while let Some(at) = work.pop() {
-                owners[at] = id;
                 work.extend(graph.points[at].edges.iter().map(|edge| edge.to));
                 calls[id].extend(target(graph.points[at].op));
                 match graph.points[at].op {
@@ -55,11 +60,9 @@ impl Facts {
                 }
             }
         }
-        let mut loops = Vec::with_capacity(owners.len());
-        for (point, &owner) in graph.points.iter().zip(&owners) {
-            let here = target(point.op).is_some_and(|block| cycle_of[block] == cycle_of[owner]);
-            loops.push(here || point.edges.iter().any(|edge| loops[edge.to]));
-        }
+        let loops = graph.leads_to(|at, point| {
+            target(point.op).is_some_and(|block| cycle_of[block] == cycle_of[owners[at]])
+        });
         Self {
             integers: known_integers(graph),
             loops,

@@ -1,18 +1,16 @@
 //! From the intermediate language to the flow graph: expressions and control flow.
 
-use reduceron_formats::{AluOp, Arithmetic, Config, Geometry};
+use reduceron_formats::{AluOp, Config, Geometry};
 use rustc_hash::FxHashMap;
 
 use super::Style;
 use super::data::ValueKey;
 use super::graph::*;
-use super::overlap::overlap;
 use crate::ir::{self, Atom, ConstructorId, Expr, FunctionId, Primitive, Program, SiteId};
 
 pub struct Flattener<'a> {
     pub program: &'a Program,
     pub geometry: Geometry,
-    arithmetic: Arithmetic,
     pub style: Style,
     /// The most parameters that a block takes. The last of them holds the rest as a tuple.
     pub max_params: usize,
@@ -40,7 +38,6 @@ pub fn flatten(program: &Program, config: &Config, style: Style, max_params: usi
     let mut flattener = Flattener {
         program,
         geometry: config.geometry,
-        arithmetic: config.arithmetic,
         style,
         max_params,
         graph: Graph::default(),
@@ -217,7 +214,7 @@ impl<'a> Flattener<'a> {
                 Expr::Lambda { .. } => unreachable!("lambdas are lifted before code generation"),
             }
         };
-        self.graph.prepend(overlap(before, self.arithmetic), end)
+        self.graph.prepend(before, end)
     }
 
     pub fn tail_eval(&mut self, value: Operand, site: SiteId) -> PointId {

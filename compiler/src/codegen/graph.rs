@@ -62,7 +62,7 @@ pub enum Op {
     Alu(AluOp),
     /// Takes its first edge if the comparison holds, and else its second.
     Branch(AluOp),
-    /// Register allocation splits this into `Start` and `Collect`.
+    /// `overlap` splits this into `Start` and `Collect`.
     Unit(UnitOp),
     Start(UnitOp),
     Collect(Unit),
@@ -114,6 +114,8 @@ pub struct Block {
     pub entry: PointId,
     /// The binding that it is the thunk of.
     pub binding: Option<SiteId>,
+    /// The block of a pipelined loop that it is a copy of.
+    pub version_of: Option<BlockId>,
 }
 
 /// A constructor, a closure, or the tuple that carries what does not fit in a node.
@@ -151,6 +153,29 @@ impl Graph {
     pub fn fresh_var(&mut self) -> Var {
         self.next_var += 1;
         Var(self.next_var - 1)
+    }
+
+    /// For each point, whether it or a later one in its block is of some sort.
+    pub fn leads_to(&self, is_wanted: impl Fn(PointId, &Point) -> bool) -> Vec<bool> {
+        let mut leads = Vec::with_capacity(self.points.len());
+        for (at, point) in self.points.iter().enumerate() {
+            leads.push(is_wanted(at, point) || point.edges.iter().any(|edge| leads[edge.to]));
+        }
+        leads
+    }
+
+    /// The block that each point is in, if any. Several may share an ending.
+    pub fn owners(&self) -> Vec<Option<BlockId>> {
+        let mut owners = vec![None; self.points.len()];
+        for (id, block) in self.blocks.iter().enumerate() {
+            owners[block.entry] = Some(id);
+        }
+        for (at, point) in self.points.iter().enumerate().rev() {
+            for edge in &point.edges {
+                owners[edge.to] = owners[edge.to].max(owners[at]);
+            }
+        }
+        owners
     }
 
     /// What must be kept from before a point for its edges: the frame of a `Call` or an `Eval`.

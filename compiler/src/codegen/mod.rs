@@ -1,8 +1,8 @@
 //! Code generation: from the lambda-lifted intermediate language to an image.
 //!
-//! `flatten` (with `data`, `apply` and `overlap`) makes a flow graph, and `registers` fits it to the
-//! machine. `schedule` (with `facts`, `position`, `trace` and `pack`) covers it with templates, and
-//! `link` numbers them.
+//! `flatten` (with `data` and `apply`) makes a flow graph, `overlap` orders it for the multi-cycle
+//! units, and `registers` fits it to the machine. `schedule` (with `facts`, `position`, `trace`,
+//! `tracer` and `pack`) covers it with templates, and `link` numbers them.
 
 mod apply;
 mod data;
@@ -19,13 +19,18 @@ mod schedule;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod tracer;
 
 use std::collections::BTreeMap;
 
 use reduceron_formats::{Config, Geometry, Image, Site, Symbols};
 
 use crate::ir::{Program, SiteId};
+use facts::Facts;
+use graph::Graph;
 pub use listing::listing;
+pub use overlap::Overlap;
+use schedule::Schedule;
 
 /// How freely to spend templates on speed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +42,7 @@ pub struct Style {
     pub inline_limit: usize,
     /// Copy no code, and apply unknown functions to one argument at a time.
     pub compact: bool,
+    pub overlap: Overlap,
 }
 
 /// The largest that fits is used.
@@ -46,12 +52,13 @@ impl Style {
     pub const FAST: Self = Self {
         speculations: 3,
         inline_limit: INLINE_LIMITS[0],
-        compact: false,
+        ..Self::PLAIN
     };
     pub const PLAIN: Self = Self {
         speculations: 0,
         inline_limit: 0,
         compact: false,
+        overlap: Overlap::STRAIGHT,
     };
     pub const COMPACT: Self = Self {
         compact: true,
@@ -74,35 +81,8 @@ pub struct TooLarge {
     pub largest: Vec<(String, usize)>,
 }
 
-/// How many variables can be live between two templates.
-fn capacity(geometry: &Geometry) -> usize {
-    geometry.registers + geometry.fields + 1
-}
-
-/// Past the program's own sites, each has a twin that says why an application there failed.
-fn misapplication_site(program: &Program, site: SiteId) -> SiteId {
-    SiteId(site.0 + program.sites.len() as u32)
-}
-
-pub fn generate(program: &Program, config: &Config, style: Style) -> Result<Image, TooLarge> {
-    let geometry = &config.geometry;
-    let graph = ([capacity(geometry) - 1, geometry.registers].into_iter())
-        .find_map(|max_params| {
-            let graph = flatten::flatten(program, config, style, max_params);
-            registers::allocate_registers(graph, geometry)
-        })
-        .expect("as many arguments as there are registers can always be gathered");
-    let facts = facts::Facts::new(&graph);
-    let attempt = |inline_limit, limit| {
-        let style = Style {
-            inline_limit,
-            ..style
-        };
-        schedule::schedule(&graph, &facts, geometry, style, limit)
-    };
-    let link = |schedule: &_| link::link(&graph, schedule, &program.tables, config);
-    let schedule = attempt(0, usize::MAX);
-    let Some(plain) = link(&schedule) else {
+impl TooLarge {
+    fn new(program: &Program, config: &Config, graph: &Graph, schedule: &Schedule) -> Self {
         let mut sizes = BTreeMap::<&str, usize>::new();
         for template in &schedule.templates {
             let site = template.symbol.site as usize % program.sites.len();
@@ -115,14 +95,73 @@ pub fn generate(program: &Program, config: &Config, style: Style) -> Result<Imag
         largest.sort_by_key(|function| std::cmp::Reverse(function.1));
         largest.truncate(5);
         let needed = schedule.templates.len().max(graph.values.len() + 2);
-        return Err(TooLarge {
+        Self {
             machine: config.name.clone(),
             // Case tables that cannot all overlap need a gap.
-            needed: needed.max(geometry.templates + 1),
-            room: geometry.templates,
+            needed: needed.max(config.geometry.templates + 1),
+            room: config.geometry.templates,
             largest,
-        });
+        }
+    }
+}
+
+/// How many variables can be live between two templates.
+fn capacity(geometry: &Geometry) -> usize {
+    geometry.registers + geometry.fields + 1
+}
+
+/// Past the program's own sites, each has a twin that says why an application there failed.
+fn misapplication_site(program: &Program, site: SiteId) -> SiteId {
+    SiteId(site.0 + program.sites.len() as u32)
+}
+
+/// Uses the first style that fits. The error is that of the one that came nearest.
+pub fn generate(program: &Program, config: &Config, styles: &[Style]) -> Result<Image, TooLarge> {
+    let mut failures = Vec::new();
+    for alike in styles.chunk_by(|a, b| (a.compact, a.overlap) == (b.compact, b.overlap)) {
+        let graph = flow_graph(program, config, alike[0]);
+        let facts = Facts::new(&graph);
+        for &style in alike {
+            match cover(program, config, &graph, &facts, style) {
+                Ok(image) => return Ok(image),
+                Err(failure) => failures.push(failure),
+            }
+        }
+    }
+    let nearest = failures.into_iter().min_by_key(|failure| failure.needed);
+    Err(nearest.expect("there is a style"))
+}
+
+/// Of the style, only `compact` and `overlap` matter.
+fn flow_graph(program: &Program, config: &Config, style: Style) -> Graph {
+    let geometry = &config.geometry;
+    ([capacity(geometry) - 1, geometry.registers].into_iter())
+        .find_map(|max_params| {
+            let graph = flatten::flatten(program, config, style, max_params);
+            let graph = overlap::overlap(graph, config, style.overlap, max_params);
+            registers::allocate_registers(graph, geometry)
+        })
+        .expect("as many arguments as there are registers can always be gathered")
+}
+
+fn cover(
+    program: &Program,
+    config: &Config,
+    graph: &Graph,
+    facts: &Facts,
+    style: Style,
+) -> Result<Image, TooLarge> {
+    let geometry = &config.geometry;
+    let attempt = |inline_limit, limit| {
+        let style = Style {
+            inline_limit,
+            ..style
+        };
+        schedule::schedule(graph, facts, geometry, style, limit)
     };
+    let link = |schedule: &_| link::link(graph, schedule, &program.tables, config);
+    let schedule = attempt(0, usize::MAX);
+    let plain = link(&schedule).ok_or_else(|| TooLarge::new(program, config, graph, &schedule))?;
     let mut image = (INLINE_LIMITS.into_iter())
         .filter(|limit| (1..=style.inline_limit).contains(limit))
         .find_map(|limit| link(&attempt(limit, geometry.templates + 1)))

@@ -1,11 +1,10 @@
 //! Register allocation: keeps what is live within the machine's registers, fields and value.
 //!
-//! Variables that do not fit are spilled, a node at a time, to tuples in the heap. A unit's result
-//! stays in the unit until it is needed, which is how operations overlap.
+//! Variables that do not fit are spilled, a node at a time, to tuples in the heap.
 
 use std::collections::VecDeque;
 
-use reduceron_formats::{Geometry, Unit};
+use reduceron_formats::Geometry;
 use rustc_hash::FxHashMap;
 
 use super::graph::*;
@@ -21,7 +20,6 @@ struct Places {
     held: Vec<Var>,
     /// Each tuple, and its members. A tuple comes after the tuples among its members.
     tuples: Vec<(Var, Vec<Var>)>,
-    in_units: Vec<(Unit, Var)>,
 }
 
 impl Places {
@@ -43,7 +41,6 @@ impl Places {
         let is_needed = |var: &Var| needed.binary_search(var).is_ok();
         self.held.retain(is_needed);
         self.tuples.retain(|(tuple, _)| is_needed(tuple));
-        self.in_units.retain(|(_, var)| is_needed(var));
     }
 
     /// The held variable that is `var` or contains it.
@@ -64,10 +61,17 @@ pub fn allocate_registers(mut graph: Graph, geometry: &Geometry) -> Option<Graph
         graph,
         geometry,
         capacity: super::capacity(geometry),
+        function: String::new(),
         leaves: FxHashMap::default(),
     };
     for block in 0..allocator.graph.blocks.len() {
-        let Block { params, entry, .. } = allocator.graph.blocks[block].clone();
+        let Block {
+            name,
+            params,
+            entry,
+            ..
+        } = allocator.graph.blocks[block].clone();
+        allocator.function = name;
         let places = Places {
             held: params,
             ..Places::default()
@@ -82,8 +86,11 @@ struct Allocator<'a> {
     graph: Graph,
     geometry: &'a Geometry,
     capacity: usize,
-    /// Equal endings become one point, and so one template.
-    leaves: FxHashMap<(Op, Vec<Operand>), PointId>,
+    /// The name of the block being allocated.
+    function: String,
+    /// A function's equal endings become one point, and so one template. Two functions do not
+    /// share one, since traces, profiles and faults would name the wrong function.
+    leaves: FxHashMap<(String, Op, Vec<Operand>), PointId>,
 }
 
 /// The work of getting ready for one point.
@@ -124,33 +131,17 @@ impl Allocator<'_> {
         self.make_room_after(&mut work, &used)?;
 
         let Preparation { places, before, .. } = work;
-        let (mut op, mut edges) = (point.op, point.edges.clone());
+        let (op, mut edges) = (point.op, point.edges.clone());
         for edge in &mut edges {
             let mut places = places.clone();
-            match point.op {
-                Op::Unit(unit_op) => {
-                    op = Op::Start(unit_op);
-                    let result = edge.binds.remove(0);
-                    if unit_op.unit() == Unit::Bus {
-                        // An effect must finish before anything else starts.
-                        places.held.push(result);
-                        let to = self.walk(edge.to, places)?;
-                        let (case, binds) = (None, vec![result]);
-                        let edges = vec![Edge { case, binds, to }];
-                        edge.to = self
-                            .graph
-                            .add(Op::Collect(Unit::Bus), vec![], edges, point.site);
-                        continue;
-                    }
-                    places.in_units.push((unit_op.unit(), result));
-                }
-                _ => places.held.extend(&edge.binds),
-            }
+            places.held.extend(&edge.binds);
             edge.to = self.walk(edge.to, places)?;
         }
         let end = match op {
             Op::Goto(_) | Op::TailEval | Op::Return(_) => {
-                let entry = self.leaves.entry((op, operands.clone()));
+                let entry = self
+                    .leaves
+                    .entry((self.function.clone(), op, operands.clone()));
                 *entry.or_insert_with(|| self.graph.add(op, operands, edges, point.site))
             }
             _ => self.graph.add(op, operands, edges, point.site),
@@ -167,20 +158,6 @@ impl Allocator<'_> {
             .filter_map(|operand| operand.var())
             .collect();
         used.retain(|var| point.live.binary_search(var).is_ok());
-
-        for (unit, result) in work.places.in_units.clone() {
-            let can_wait = match point.op {
-                Op::Alloc(_) | Op::Alu(_) | Op::Branch(_) => true,
-                Op::Unit(op) => op.unit() != unit,
-                _ => false,
-            };
-            if !can_wait || used.contains(&result) {
-                self.make_room(work, self.capacity - 1, &used)?;
-                work.emit(Op::Collect(unit), vec![], vec![result]);
-                work.places.in_units.retain(|other| other.0 != unit);
-                work.places.held.push(result);
-            }
-        }
 
         for index in 0..used.len() {
             while !work.places.held.contains(&used[index]) {
@@ -228,7 +205,7 @@ impl Allocator<'_> {
         let limit = match point.op {
             Op::Eval => self.geometry.registers,
             Op::Call(_) => (self.geometry.registers).min(self.capacity - point.operands.len()),
-            Op::Branch(_) => self.capacity,
+            Op::Branch(_) | Op::Start(_) => self.capacity,
             _ => self.capacity - 1,
         };
         let mut kept: Vec<Var> = (point.edges.iter())

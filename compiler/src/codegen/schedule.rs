@@ -8,7 +8,8 @@ use super::facts::Facts;
 use super::graph::{BlockId, Graph, Head, Literal, PointId, ValueId};
 use super::pack::{Draft, pack};
 use super::position::{Position, Symbol, Waiting};
-use super::trace::{Ending, Entry, Trace, Tracer};
+use super::trace::{Ending, Entry, Trace};
+use super::tracer::Tracer;
 
 /// A default alternative is copied for each constructor that takes it if there are no more than
 /// this, which saves them a cycle.

@@ -12,7 +12,7 @@ fn generated(source: &str, config: &Config, style: Style) -> Result<Image, TooLa
         ..Options::default()
     };
     let program = front_end("test.fl", source.as_bytes()).unwrap();
-    generate(&optimise(program, &options), config, style)
+    generate(&optimise(program, &options), config, &[style])
 }
 
 /// The templates that come from the function `f`. `main` takes input, so that nothing is known.

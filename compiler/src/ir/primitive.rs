@@ -54,6 +54,21 @@ impl Primitive {
         }
     }
 
+    /// A quicker operation that always gives the same bits, if there is one. Dividing by a power
+    /// of two and multiplying by its reciprocal both round the same exact number.
+    pub fn cheapened(self, args: Vec<Atom>) -> (Self, Vec<Atom>) {
+        if let (Self::Unit(UnitOp::FloatDivide), &[x, Atom::Float(bits)]) = (self, &args[..]) {
+            let divisor = f32::from_bits(bits);
+            let reciprocal = divisor.recip();
+            // Two floats multiply exactly as doubles.
+            if f64::from(divisor) * f64::from(reciprocal) == 1.0 {
+                let args = vec![x, Atom::Float(reciprocal.to_bits())];
+                return (Self::Unit(UnitOp::FloatMultiply), args);
+            }
+        }
+        (self, args)
+    }
+
     /// The result for literal operands. `None` for a fault, an effect, or any other operand.
     pub fn compute(self, args: &[Atom]) -> Option<Atom> {
         if self == Self::Unit(UnitOp::KindOf) {

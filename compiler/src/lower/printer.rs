@@ -19,7 +19,7 @@ impl Lowerer<'_> {
         if contents.is_only_integers() {
             self.prelude_call("_showsInt", vec![Atom::Int(0), value, NIL])
         } else if contents.floats {
-            self.prelude_call("_showWithoutFloats", vec![value])
+            self.prelude_call("_showWithFloats", vec![value])
         } else {
             self.shows_call(value)
         }

@@ -48,10 +48,7 @@ fn results_print_as_haskell_shows_them() {
             "wrap x = show (Just x)\nmain = emitStr (wrap [Red] ++ show (-5)) 0",
             "Just [Red]-50",
         ),
-        (
-            "main = show 1.5",
-            "show cannot format a float (_showWithoutFloats, the prelude)",
-        ),
+        ("main = emitStr (show (Just (-1.5))) 0", "Just (-1.5)0"),
     ]);
 }
 

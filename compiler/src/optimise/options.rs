@@ -48,10 +48,12 @@ pub enum Pass {
     Hoisting,
     Unpacking,
     Continuations,
+    /// The code generator runs this one.
+    Pipelining,
 }
 
 impl Pass {
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 15] = [
         Self::CaseOfCase,
         Self::Sinking,
         Self::Strictness,
@@ -66,6 +68,7 @@ impl Pass {
         Self::Hoisting,
         Self::Unpacking,
         Self::Continuations,
+        Self::Pipelining,
     ];
 
     /// Its name on the command line.
@@ -85,6 +88,7 @@ impl Pass {
             Self::Hoisting => "hoisting",
             Self::Unpacking => "unpacking",
             Self::Continuations => "continuations",
+            Self::Pipelining => "pipelining",
         }
     }
 
@@ -98,7 +102,8 @@ impl Pass {
             | Self::Unrolling
             | Self::Hoisting
             | Self::Unpacking
-            | Self::Continuations => Level::O2,
+            | Self::Continuations
+            | Self::Pipelining => Level::O2,
             _ => Level::O1,
         }
     }

@@ -53,6 +53,20 @@ pub fn group<'a>(
     .right_of("", Fixity::LOOSEST)
 }
 
+/// `-2.0 *. x` is `(-2.0) *. x`. Says whether there was such a literal.
+fn negate_first_factor(expr: &mut Expr) -> bool {
+    match &mut expr.kind {
+        ExprKind::Float(value) => {
+            *value = -*value;
+            true
+        }
+        ExprKind::Binary(name, operands) => {
+            matches!(name.text, "*." | "/.") && negate_first_factor(&mut operands[0])
+        }
+        _ => false,
+    }
+}
+
 struct Chain<'a, 'f> {
     links: Peekable<IntoIter<Link<'a>>>,
     span: Span,
@@ -71,11 +85,12 @@ impl<'a> Chain<'a, '_> {
                 );
             }
             Some(Link::Minus(span)) => {
-                let operand = self.right_of("-", Fixity::NEGATION)?;
+                let mut operand = self.right_of("-", Fixity::NEGATION)?;
                 let span = span.to(operand.span);
+                let is_float = negate_first_factor(&mut operand);
                 let kind = match operand.kind {
+                    kind if is_float => kind,
                     ExprKind::Int(value) => ExprKind::Int(value.wrapping_neg()),
-                    ExprKind::Float(value) => ExprKind::Float(-value),
                     _ => ExprKind::Negate(Box::new(operand)),
                 };
                 Expr { kind, span }

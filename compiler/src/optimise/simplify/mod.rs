@@ -348,7 +348,7 @@ impl Simplifier<'_> {
     }
 
     fn primitive(&mut self, op: Primitive, args: Vec<Atom>, site: SiteId, stack: Stack) -> Expr {
-        let args = self.operands(args);
+        let (op, args) = op.cheapened(self.operands(args));
         let folded = op.compute(&args);
         let expr = Expr::Primitive { op, args, site };
         match folded.or_else(|| self.scope.name_of(&expr).map(Atom::Var)) {

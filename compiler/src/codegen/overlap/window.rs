@@ -1,0 +1,288 @@
+//! The work that has been read and is not yet done, and what is known about its variables.
+
+use reduceron_formats::{Config, Sort, Unit, UnitOp};
+use rustc_hash::FxHashMap;
+
+use crate::codegen::graph::*;
+use crate::ir::SiteId;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Known {
+    /// Not a thunk.
+    Value,
+    Integer,
+    Float,
+}
+
+impl Known {
+    fn of(sort: Sort) -> Option<Self> {
+        match sort {
+            Sort::Integer => Some(Self::Integer),
+            Sort::Float => Some(Self::Float),
+            Sort::Number | Sort::Array => Some(Self::Value),
+            Sort::Anything => None,
+        }
+    }
+}
+
+/// An `Alloc`, `Alu`, `Unit` or `Branch` that has not been issued.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Pending {
+    pub op: Op,
+    pub operands: Vec<Operand>,
+    pub result: Option<Var>,
+    pub site: SiteId,
+    /// It was left over at the last jump.
+    pub carried: bool,
+    /// Of a branch: the arm that reading did not follow, and where that leads.
+    pub other_arm: Option<(usize, PointId)>,
+    /// Of a branch: it need not wait for what comes before it.
+    pub overtakes: bool,
+}
+
+impl Pending {
+    pub fn new(point: &Point, operands: Vec<Operand>) -> Self {
+        let binds = point.edges.first().map(|edge| &edge.binds);
+        Self {
+            op: point.op,
+            operands,
+            result: binds.and_then(|binds| binds.first().copied()),
+            site: point.site,
+            carried: false,
+            other_arm: None,
+            overtakes: false,
+        }
+    }
+
+    /// Leaves out a node's reference to itself.
+    pub fn inputs(&self) -> impl Iterator<Item = Var> {
+        let vars = self.operands.iter().filter_map(|operand| operand.var());
+        vars.filter(|&var| Some(var) != self.result)
+    }
+
+    pub fn unit_op(&self) -> Option<UnitOp> {
+        match self.op {
+            Op::Unit(op) => Some(op),
+            _ => None,
+        }
+    }
+
+    fn takes(&self) -> [Sort; 2] {
+        match self.op {
+            Op::Unit(op) => op.takes(),
+            Op::Alloc(_) => [Sort::Anything; 2],
+            _ => [Sort::Integer; 2],
+        }
+    }
+}
+
+/// An operation whose result is still in its unit.
+#[derive(Clone, Debug)]
+pub struct InFlight {
+    pub unit: Unit,
+    pub result: Var,
+    pub site: SiteId,
+    /// How many cycles must end before it can be collected.
+    pub wait: u32,
+}
+
+/// What the template of this cycle has done so far.
+#[derive(Clone, Debug, Default)]
+pub struct Cycle {
+    pub alus: usize,
+    pub lanes: usize,
+    /// It has a start, or an exit, which a start cannot follow.
+    pub no_start: bool,
+    pub has_exit: bool,
+    /// These can be used only from the next cycle.
+    pub sums: Vec<Var>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Window {
+    /// Where reading stopped.
+    pub at: PointId,
+    /// In the program's order.
+    pub pending: Vec<Pending>,
+    pub in_flight: Vec<InFlight>,
+    pub cycle: Cycle,
+    aliases: FxHashMap<Var, Operand>,
+    facts: FxHashMap<Var, Known>,
+}
+
+impl Window {
+    pub fn at(at: PointId) -> Self {
+        Self {
+            at,
+            ..Self::default()
+        }
+    }
+
+    pub fn alias(&mut self, var: Var, operand: Operand) {
+        self.aliases.insert(var, operand);
+    }
+
+    fn resolve(&self, operand: Operand) -> Operand {
+        let alias = operand.var().and_then(|var| self.aliases.get(&var));
+        *alias.unwrap_or(&operand)
+    }
+
+    pub fn operands(&self, point: &Point) -> Vec<Operand> {
+        let operands = point.operands.iter();
+        operands.map(|&operand| self.resolve(operand)).collect()
+    }
+
+    pub fn learn(&mut self, var: Var, known: Known) {
+        let fact = self.facts.entry(var).or_insert(known);
+        if known != Known::Value {
+            *fact = known;
+        }
+    }
+
+    pub fn known(&self, operand: Operand) -> Option<Known> {
+        match operand {
+            Operand::Var(var) => self.facts.get(&var).copied(),
+            Operand::Literal(Literal::Int(_)) => Some(Known::Integer),
+            Operand::Literal(Literal::Float(_)) => Some(Known::Float),
+            Operand::Literal(Literal::Static(_)) => None,
+            Operand::Literal(Literal::Tag(_) | Literal::Table(_)) => Some(Known::Value),
+        }
+    }
+
+    pub fn push(&mut self, pending: Pending) {
+        let gives = match pending.op {
+            Op::Unit(op) => Known::of(op.gives()),
+            Op::Alu(_) => Some(Known::Integer),
+            _ => None,
+        };
+        if let (Some(result), Some(known)) = (pending.result, gives) {
+            self.learn(result, known);
+        }
+        self.pending.push(pending);
+    }
+
+    /// Whether it is arithmetic that can neither fault nor have an effect.
+    pub fn is_harmless(&self, pending: &Pending) -> bool {
+        let is_total = match pending.op {
+            Op::Unit(op) => !matches!(op.unit(), Unit::Divider | Unit::Arrays),
+            op => matches!(op, Op::Alu(_)),
+        };
+        let mut operands = pending.operands.iter().zip(pending.takes());
+        is_total
+            && operands.all(|(&operand, sort)| {
+                sort == Sort::Anything || self.known(operand) == Known::of(sort)
+            })
+    }
+
+    /// Whether the operand has yet to be computed or collected.
+    pub fn awaits(&self, operand: Operand) -> bool {
+        let results = self.pending.iter().filter_map(|pending| pending.result);
+        let mut results = results.chain(self.in_flight.iter().map(|each| each.result));
+        results.any(|result| Operand::Var(result) == operand)
+    }
+
+    /// A variable for each use that is still to come, and once for each way out of the window.
+    pub fn uses<'a>(&'a self, graph: &'a Graph) -> impl Iterator<Item = Var> + 'a {
+        let other_arms = self.pending.iter().filter_map(|pending| pending.other_arm);
+        let exits = other_arms.map(|(_, to)| to).chain([self.at]);
+        let beyond = exits.flat_map(|at| &graph.points[at].live);
+        let beyond = beyond.filter_map(|&var| self.resolve(Operand::Var(var)).var());
+        self.pending.iter().flat_map(Pending::inputs).chain(beyond)
+    }
+
+    /// Forgets harmless work, and results, that nothing will use.
+    pub fn drop_unused(&mut self, graph: &Graph) {
+        for index in (0..self.pending.len()).rev() {
+            let pending = &self.pending[index];
+            if (matches!(pending.op, Op::Alloc(_)) || self.is_harmless(pending))
+                && !self.uses(graph).any(|var| Some(var) == pending.result)
+            {
+                self.pending.remove(index);
+            }
+        }
+        let mut in_flight = std::mem::take(&mut self.in_flight);
+        in_flight.retain(|each| self.uses(graph).any(|var| var == each.result));
+        self.in_flight = in_flight;
+    }
+
+    /// `op` is the pending operation itself, or its twin on the spare unit.
+    pub fn issue(&mut self, index: usize, op: Op, config: &Config) -> Statement {
+        let pending = self.pending.remove(index);
+        // If the operands are of the wrong kind, the machine stops here.
+        for (operand, sort) in pending.operands.iter().zip(pending.takes()) {
+            if let (Some(var), Some(known)) = (operand.var(), Known::of(sort)) {
+                self.learn(var, known);
+            }
+        }
+        let mut statement = Statement {
+            op,
+            operands: pending.operands,
+            binds: pending.result.into_iter().collect(),
+            site: pending.site,
+        };
+        match op {
+            Op::Alloc(_) => self.cycle.lanes += 1,
+            _ => self.cycle.alus += 1,
+        }
+        match op {
+            Op::Unit(op) => {
+                self.in_flight.push(InFlight {
+                    unit: op.unit(),
+                    result: statement.binds.remove(0),
+                    site: pending.site,
+                    wait: config.arithmetic.latency(op),
+                });
+                (statement.op, self.cycle.no_start) = (Op::Start(op), true);
+            }
+            Op::Branch(_) => (self.cycle.no_start, self.cycle.has_exit) = (true, true),
+            Op::Alu(_) => self.cycle.sums.extend(pending.result),
+            _ => {}
+        }
+        statement
+    }
+
+    pub fn end_cycle(&mut self, collected: Option<Unit>) -> Option<Statement> {
+        self.cycle = Cycle::default();
+        for each in &mut self.in_flight {
+            each.wait = each.wait.saturating_sub(1);
+        }
+        let mut units = self.in_flight.iter().map(|each| Some(each.unit));
+        let index = units.position(|unit| unit == collected)?;
+        let finished = self.in_flight.remove(index);
+        Some(Statement {
+            op: Op::Collect(finished.unit),
+            operands: vec![],
+            binds: vec![finished.result],
+            site: finished.site,
+        })
+    }
+
+    /// Issues a branch, and gives the window of its other arm.
+    pub fn branch(&mut self, index: usize, graph: &Graph, config: &Config) -> Self {
+        let Pending { op, other_arm, .. } = self.pending[index];
+        self.issue(index, op, config);
+        let (_, to) = other_arm.expect("it is a branch");
+        self.narrowed(to, self.pending[..index].to_vec(), graph)
+    }
+
+    /// The window after the point at which reading stopped.
+    pub fn resumed_at(&self, at: PointId, graph: &Graph) -> Self {
+        self.narrowed(at, Vec::new(), graph)
+    }
+
+    /// Keeps only the facts that still matter, so that a long block is not copied again and again.
+    fn narrowed(&self, at: PointId, pending: Vec<Pending>, graph: &Graph) -> Self {
+        let live = graph.points[at].live.iter();
+        let mut window = Self {
+            at,
+            pending,
+            in_flight: self.in_flight.clone(),
+            aliases: (live.filter_map(|var| Some((*var, *self.aliases.get(var)?)))).collect(),
+            ..Self::default()
+        };
+        let fact = |var| Some((var, *self.facts.get(&var)?));
+        window.facts = window.uses(graph).filter_map(fact).collect();
+        window.end_cycle(None);
+        window
+    }
+}

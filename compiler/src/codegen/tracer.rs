@@ -1,0 +1,342 @@
+//! Tracing: runs the flow graph symbolically from a template's entry, through jumps and calls,
+//! and lists the places where the template could end. `pack.rs` takes the last one that fits.
+
+use reduceron_formats::{AluOp, Source};
+
+use super::Style;
+use super::facts::{Facts, is_used_as_integer};
+use super::graph::*;
+use super::position::{Position, Symbol, Waiting};
+use super::trace::{Ending, Entry, Node, Trace};
+use crate::ir::SiteId;
+
+/// The most points that one template looks through.
+const HORIZON: usize = 40;
+
+pub struct Tracer<'a> {
+    pub graph: &'a Graph,
+    pub facts: &'a Facts,
+    pub alus: usize,
+    pub style: Style,
+    /// Of the entry being traced.
+    pub speculations: usize,
+}
+
+/// The places where a template could end, in order, and the traces down the arms of a branch that
+/// it reached, the likelier first.
+#[derive(Default)]
+pub struct Choices {
+    pub endings: Vec<(Trace, Ending)>,
+    pub arms: Vec<Trace>,
+}
+
+impl Choices {
+    fn add_jumps(&mut self, trace: &Trace) {
+        let may_inline = trace.at.frames.last().is_some_and(|frame| frame.inline);
+        for inline in [false, true].into_iter().take(1 + usize::from(may_inline)) {
+            self.endings.push((trace.clone(), Ending::Jump { inline }));
+        }
+    }
+}
+
+fn is_operand(symbol: &Symbol) -> bool {
+    matches!(symbol, Symbol::Source(_) | Symbol::Literal(_))
+}
+
+impl Tracer<'_> {
+    pub fn begin(&self, entry: &Entry) -> Trace {
+        let Position {
+            point,
+            holds,
+            frames,
+        } = &entry.position;
+        let mut certain = Vec::new();
+        let mut learn = |at: PointId, vars: &[Var], holds: &[Symbol]| {
+            certain.extend(
+                vars.iter()
+                    .zip(holds)
+                    .filter_map(|(var, symbol)| match symbol {
+                        Symbol::Source(source) if self.facts.integers[at].contains(var) => {
+                            Some(*source)
+                        }
+                        _ => None,
+                    }),
+            );
+        };
+        learn(*point, &self.graph.points[*point].live, holds);
+        for frame in frames {
+            let kept = self.graph.kept_for(&self.graph.points[frame.table].edges);
+            learn(frame.table, &kept, &frame.holds);
+        }
+        let matched = entry.matched.map(|id| Node {
+            head: Head::Value(id),
+            fields: (0..self.graph.values[id].fields as u8)
+                .map(|index| Symbol::Source(Source::Field(index)))
+                .collect(),
+            is_value: true,
+        });
+        Trace {
+            at: entry.position.clone(),
+            nodes: matched.into_iter().collect(),
+            alus: Vec::new(),
+            start: None,
+            exit: None,
+            certain,
+            checked: Vec::new(),
+            speculations: 0,
+            length: 0,
+            work: 0,
+            idle: false,
+            merges_frames: true,
+            site: None,
+            integer_site: None,
+            unit_site: None,
+        }
+    }
+
+    pub fn explore(&self, mut trace: Trace) -> Choices {
+        let mut choices = Choices::default();
+        loop {
+            if trace.length > 0 && !trace.idle {
+                choices.add_jumps(&trace);
+            }
+            trace.length += 1;
+            if trace.length > HORIZON || self.advance(&mut trace, &mut choices).is_none() {
+                return choices;
+            }
+        }
+    }
+
+    /// Passes one point. `None` when the template can go no further.
+    fn advance(&self, trace: &mut Trace, choices: &mut Choices) -> Option<()> {
+        let point = &self.graph.points[trace.at.point];
+        let itself = Symbol::Node(trace.nodes.len());
+        let operands = trace.at.operands(self.graph, itself);
+        if matches!(point.op, Op::Call(_) | Op::Eval) {
+            trace.at.wait(self.graph, trace.merges_frames);
+        }
+        let mut end = |trace: &mut Trace, ending| {
+            trace.did_work(point.site);
+            choices.endings.push((trace.clone(), ending));
+            None
+        };
+        let result = match point.op {
+            Op::Move => operands[0],
+            Op::Alloc(head) => {
+                trace.did_work(point.site);
+                trace.nodes.push(Node {
+                    head,
+                    fields: operands,
+                    is_value: false,
+                });
+                itself
+            }
+            Op::Alu(op) => {
+                let operands = self.check_integers(trace, &operands, point.site)?;
+                trace.alus.push((op, operands));
+                Symbol::Alu(trace.alus.len() - 1)
+            }
+            Op::Branch(op) => return self.branch(trace, op, &operands, choices),
+            Op::Unit(op) | Op::Start(op) => {
+                if trace.start.is_some() || trace.exit.is_some() || !operands.iter().all(is_operand)
+                {
+                    return None;
+                }
+                trace.did_work(point.site);
+                (trace.start, trace.unit_site) = (Some((op, operands)), Some(point.site));
+                itself
+            }
+            Op::Collect(unit) => {
+                let edge = &point.edges[0];
+                trace.at = trace
+                    .at
+                    .follow(self.graph, edge, &[Symbol::Literal(Literal::Int(0))]);
+                return end(trace, Ending::Await(unit, edge.binds[0]));
+            }
+            Op::Goto(block) | Op::Call(block) => {
+                return self.enter(trace, block, &operands, choices);
+            }
+            Op::Eval | Op::TailEval => return self.evaluate(trace, operands[0], choices),
+            Op::Return(id) => {
+                end(trace, Ending::Construct(id, operands.clone()));
+                trace.nodes.push(Node {
+                    head: Head::Value(id),
+                    fields: operands.clone(),
+                    is_value: false,
+                });
+                return self.deliver(trace, itself, Some(id), &operands);
+            }
+            Op::Fail => return end(trace, Ending::Fail),
+            Op::Finish => return end(trace, Ending::Finish),
+        };
+        trace.at = trace.at.follow(self.graph, &point.edges[0], &[result]);
+        Some(())
+    }
+
+    /// Compact code goes on only into what needs no further template.
+    fn enter(
+        &self,
+        trace: &mut Trace,
+        block: BlockId,
+        args: &[Symbol],
+        choices: &mut Choices,
+    ) -> Option<()> {
+        let mut frames = std::mem::take(&mut trace.at.frames);
+        if let Some(frame) = frames.last_mut() {
+            frame.inline = self.facts.repeats[self.facts.owners[frame.table]]
+                && self.facts.reach[block] <= self.style.inline_limit;
+        }
+        trace.at = Position::in_block(self.graph, block, args, frames);
+        let is_work = matches!(
+            self.graph.points[trace.at.point].op,
+            Op::Move | Op::Alloc(_) | Op::Alu(_) | Op::Branch(_) | Op::Start(_)
+        );
+        if self.style.compact && is_work {
+            choices.add_jumps(trace);
+            return None;
+        }
+        Some(())
+    }
+
+    /// Makes the template check an ALU's operands, which it cannot do for work past its exit unless
+    /// it has a slow path to fall back on.
+    fn check_integers(
+        &self,
+        trace: &mut Trace,
+        operands: &[Symbol],
+        site: SiteId,
+    ) -> Option<[Symbol; 2]> {
+        for &operand in operands {
+            match operand {
+                Symbol::Alu(_) => return None,
+                _ if trace.is_integer(operand) => {}
+                Symbol::Source(source) if trace.exit.is_none() || trace.speculations > 0 => {
+                    trace.checked.push(source);
+                    trace.integer_site.get_or_insert(site);
+                }
+                // It fails once it is in a register.
+                _ => return None,
+            }
+        }
+        trace.did_work(site);
+        Some([operands[0], operands[1]])
+    }
+
+    fn branch(
+        &self,
+        trace: &mut Trace,
+        op: AluOp,
+        operands: &[Symbol],
+        choices: &mut Choices,
+    ) -> Option<()> {
+        let point = &self.graph.points[trace.at.point];
+        let arms = [0, 1].map(|arm| trace.at.follow(self.graph, &point.edges[arm], &[]));
+        if let [
+            Symbol::Literal(Literal::Int(a)),
+            Symbol::Literal(Literal::Int(b)),
+        ] = *operands
+        {
+            trace.at = arms[usize::from(!op.compute(a, b).1)].clone();
+            return Some(());
+        }
+        let exits = trace.alus.iter().filter(|alu| alu.0.is_exit()).count();
+        // An exit cancels the template's frame, so it must be able to do without.
+        if !matches!(trace.at.frames[..], [] | [Waiting { inline: true, .. }]) || exits == self.alus
+        {
+            return None;
+        }
+        let operands = self.check_integers(trace, operands, point.site)?;
+        let likelihood = |arm: usize| {
+            let at = arms[arm].point;
+            let is_unequal = arm == usize::from(op == AluOp::ExitIfEqual);
+            (
+                self.graph.points[at].op != Op::Fail,
+                self.facts.loops[at],
+                is_unequal,
+            )
+        };
+        let likelier = usize::from(likelihood(1) > likelihood(0));
+        for main in [likelier, 1 - likelier] {
+            let exit = arms[1 - main].clone().past_jumps(self.graph);
+            if trace.exit.as_ref().is_none_or(|earlier| *earlier == exit) {
+                let mut arm = trace.clone();
+                (arm.at, arm.exit) = (arms[main].clone(), Some(exit));
+                arm.alus
+                    .push((if main == 1 { op } else { op.negated() }, operands));
+                choices.arms.push(arm);
+            }
+        }
+        None
+    }
+
+    /// Ends the template by evaluating `value`, and goes on too if it can tell what will happen.
+    fn evaluate(&self, trace: &mut Trace, value: Symbol, choices: &mut Choices) -> Option<()> {
+        let site = self.graph.points[trace.at.point].site;
+        let node = match value {
+            Symbol::Node(index) => {
+                Some((trace.nodes[index].head, trace.nodes[index].fields.clone()))
+            }
+            Symbol::Literal(Literal::Static(index)) => {
+                let (head, fields) = &self.graph.statics[index];
+                Some((
+                    *head,
+                    fields.iter().map(|&field| Symbol::Literal(field)).collect(),
+                ))
+            }
+            Symbol::Literal(Literal::Tag(id)) => Some((Head::Value(id), Vec::new())),
+            _ => None,
+        };
+        let mut ended = trace.clone();
+        ended.did_work(site);
+        match (value, &node) {
+            (Symbol::Node(_), Some((Head::Value(id), fields))) => {
+                choices
+                    .endings
+                    .push((ended, Ending::Construct(*id, fields.clone())));
+            }
+            (Symbol::Node(_), _) => {}
+            _ => choices.endings.push((ended, Ending::Evaluate(value))),
+        }
+        match (value, node) {
+            (_, Some((Head::Value(id), fields))) => self.deliver(trace, value, Some(id), &fields),
+            // A thunk that no one else will see is just a call.
+            (Symbol::Node(index), Some((Head::Thunk(block), fields))) => {
+                let frames = trace.at.frames.iter().flat_map(|frame| &frame.holds);
+                if frames
+                    .chain(&fields)
+                    .any(|&symbol| trace.reaches(symbol, index))
+                {
+                    return None;
+                }
+                self.enter(trace, block, &fields, choices)
+            }
+            (Symbol::Source(source), _) if !trace.is_integer(value) => {
+                let table = &self.graph.points[trace.at.frames.last()?.table];
+                let edge = table.edges.first().filter(|_| {
+                    trace.speculations < self.speculations && table.has_only_default()
+                })?;
+                if !is_used_as_integer(self.graph, edge.to, edge.binds[0]) {
+                    return None;
+                }
+                trace.checked.push(source);
+                (trace.speculations, trace.idle) = (trace.speculations + 1, true);
+                self.deliver(trace, value, None, &[])
+            }
+            (_, None) => self.deliver(trace, value, None, &[]),
+            _ => None,
+        }
+    }
+
+    /// Gives a known value to the innermost frame that this template made.
+    fn deliver(
+        &self,
+        trace: &mut Trace,
+        value: Symbol,
+        case: Option<ValueId>,
+        fields: &[Symbol],
+    ) -> Option<()> {
+        let frames = std::mem::take(&mut trace.at.frames);
+        trace.at = Position::resumed(self.graph, frames, case, &[&[value], fields].concat())?;
+        Some(())
+    }
+}
