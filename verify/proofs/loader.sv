@@ -1,4 +1,4 @@
-// The core runs only if the last transfer ended with the right CRC-32, and nothing is written
+// The core runs just when the last transfer ended with the right CRC-32, and nothing is written
 // outside a transfer. The checksum is worked out here a second time, a byte at once.
 
 // in loader
@@ -28,6 +28,7 @@ end
 always @* begin
     // A byte takes effect when the loader is next ready.
     if (load$run) assert (ready ? passed : had_passed);
+    if (ready && passed) assert (load$run);
     if (load$write) assert (in_transfer && !load$run && latest[7:4] == `WRITE);
     `ifdef LEMMAS
     if (ready) assert (checksum$value == crc && loading == in_transfer && place$q == 0);

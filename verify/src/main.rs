@@ -48,6 +48,13 @@ enum Command {
         #[command(flatten)]
         sample: Sample,
     },
+    /// Runs the tests against mutants of the optimiser and of the model's collector.
+    MutateRust {
+        optimiser: usize,
+        collector: usize,
+        #[command(flatten)]
+        sample: Sample,
+    },
     /// Prints one seed's program for the default machine.
     Show { seed: u64 },
 }
@@ -159,6 +166,19 @@ fn main() -> Result<ExitCode> {
         Command::MutateRtl { count, sample } => sample.judge(|wanted, report| {
             mutate::verilog::judge_mutants(count, sample.seed, wanted, report)
         })?,
+        Command::MutateRust {
+            optimiser,
+            collector,
+            sample,
+        } => {
+            let subjects = [
+                (&mutate::rust::OPTIMISER, optimiser),
+                (&mutate::rust::COLLECTOR, collector),
+            ];
+            sample.judge(|wanted, report| {
+                mutate::rust::judge_mutants(&subjects, sample.seed, wanted, report)
+            })?
+        }
         Command::Show { seed } => {
             on_deep_stack(|| print!("{}", generate(seed, &Config::default())));
             true

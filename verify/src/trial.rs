@@ -17,6 +17,8 @@ use crate::reference::End;
 const THRASHING_CYCLES: u64 = 300_000;
 
 const OUT_OF_ARRAYS: &str = "out of arrays";
+const OUT_OF_MEMORY: &str = "out of memory";
+const HANG: &str = "hang";
 
 #[derive(Clone, Debug)]
 pub struct Trial {
@@ -69,18 +71,17 @@ impl Trial {
     pub fn check(&self, case: &Case, tally: &mut Tally) -> Result<(), Failure> {
         let mut trial = self.clone();
         loop {
-            match trial.check_with_these_arrays(case, tally) {
-                Err(failure)
-                    if failure.kind == OUT_OF_ARRAYS
-                        && trial.config.arrays.words < MAX_ARRAY_WORDS =>
-                {
-                    let arrays = &mut trial.config.arrays;
-                    arrays.words *= 2;
-                    arrays.handles = MAX_ARRAY_HANDLES.min(arrays.handles * 2);
-                    tally.add("array memories grown", 1);
-                }
-                outcome => return outcome,
+            let outcome = trial.check_with_these_arrays(case, tally);
+            let (before, arrays) = (trial.config.arrays, &mut trial.config.arrays);
+            arrays.words = MAX_ARRAY_WORDS.min(arrays.words * 2);
+            arrays.handles = MAX_ARRAY_HANDLES.min(arrays.handles * 2);
+            // Too little room also shows as slowness, since reclaiming it forces collections.
+            let may_help =
+                |failure: &Failure| [OUT_OF_ARRAYS, OUT_OF_MEMORY, HANG].contains(&&*failure.kind);
+            if *arrays == before || !outcome.as_ref().is_err_and(may_help) {
+                return outcome;
             }
+            tally.add("array memories grown", 1);
         }
     }
 
@@ -159,7 +160,7 @@ impl Trial {
             }
             tally.add("heaps or stacks grown", 1);
         }
-        Err(Failure::new("out of memory", "no memory is large enough"))
+        Err(Failure::new(OUT_OF_MEMORY, "no memory is large enough"))
     }
 
     fn run(&self, case: &Case, image: &Image, machine: &mut Machine) -> Result<StopCode, Failure> {
@@ -177,7 +178,7 @@ impl Trial {
             if steps > case.step_limit || (self.always_collect && collecting > 100 * patience) {
                 return match case.expected.end {
                     End::Unspecified => Ok(StopCode::Failed),
-                    _ => Err(Failure::new("hang", format!("no end after {steps} steps"))),
+                    _ => Err(Failure::new(HANG, format!("no end after {steps} steps"))),
                 };
             }
             if collecting > patience && !self.always_collect {

@@ -174,6 +174,7 @@ impl Generator {
     /// Definitions that may refer to each other. Their names stay in scope.
     pub(super) fn group(&mut self, size: usize) -> Vec<Definition> {
         match self.random.usize(..12) {
+            _ if self.leaning.numeric_loops && self.chance(60) => vec![self.numeric_loop(size)],
             0..=2 => self.values(size),
             3 => self.knot(size),
             4..=6 => vec![self.function(size)],

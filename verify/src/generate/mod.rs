@@ -8,6 +8,7 @@
 mod call;
 mod digest;
 mod expression;
+mod numeric;
 mod pattern;
 mod recursion;
 mod types;
@@ -35,6 +36,7 @@ struct Leaning {
     /// Comparisons may meet data.
     compares_data: bool,
     may_fault: bool,
+    numeric_loops: bool,
     /// Out of 100 types, how many are plain integers.
     integers: u32,
 }
@@ -57,15 +59,17 @@ struct Generator {
 /// The program uses floats and arrays only if the machine has them.
 pub fn generate(seed: u64, machine: &Config) -> Program {
     let mut random = Rng::with_seed(seed);
+    let numeric_loops = seed % 4 == 3;
     // Compiling is what takes the time, so most programs are short.
     let most_bytes = match random.u32(..100) {
-        0..45 => 700,
-        45..80 => 1_500,
+        0..45 if !numeric_loops => 700,
+        0..80 => 1_500,
         80..97 => 4_000,
         _ => 20_000,
     };
     loop {
-        if let Some(program) = Generator::new(random.fork(), machine).finish(most_bytes)
+        if let Some(program) =
+            Generator::new(random.fork(), machine, numeric_loops).finish(most_bytes)
             && program.to_string().len() <= most_bytes
         {
             return program;
@@ -76,7 +80,7 @@ pub fn generate(seed: u64, machine: &Config) -> Program {
 /// Puts a value of any type, or a failure, in a few places that are evaluated. Nothing says what
 /// the result does, but it must not crash the compiler, break the heap, or part the RTL from the model.
 pub fn spoil(program: &Program, seed: u64, machine: &Config) -> Program {
-    let mut generator = Generator::new(Rng::with_seed(seed), machine);
+    let mut generator = Generator::new(Rng::with_seed(seed), machine, false);
     generator.leaning.floats = machine.has_floats();
     let mut whole = program.as_expression();
     let places = whole.descendants().len();
@@ -98,16 +102,17 @@ pub fn spoil(program: &Program, seed: u64, machine: &Config) -> Program {
 }
 
 impl Generator {
-    fn new(mut random: Rng, machine: &Config) -> Self {
+    fn new(mut random: Rng, machine: &Config, numeric_loops: bool) -> Self {
         let mut chance = |percent| random.u32(..100) < percent;
         let hides_prelude = chance(30);
         let leaning = Leaning {
             effects: chance(35),
-            floats: chance(20) && machine.has_floats(),
-            arrays: chance(12) && machine.arrays.words > 0,
+            floats: chance(if numeric_loops { 70 } else { 20 }) && machine.has_floats(),
+            arrays: chance(if numeric_loops { 40 } else { 12 }) && machine.arrays.words > 0,
             wide: chance(30),
             compares_data: chance(10),
             may_fault: chance(10),
+            numeric_loops,
             integers: random.u32(25..75),
         };
         let library = Library::shared();

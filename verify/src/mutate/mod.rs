@@ -2,6 +2,7 @@
 //!
 //! A build is slow, so a whole sample goes into one, and an environment variable picks a mutant.
 
+pub mod rust;
 pub mod verilog;
 
 use std::fmt;
@@ -13,7 +14,7 @@ const SELECTOR: &str = "MUTANT";
 /// A change to one line.
 #[derive(Clone, Debug)]
 pub struct Mutant {
-    /// A module.
+    /// A module of the Verilog, or a file of Rust.
     place: String,
     /// Counted from 0: among the module's lines with this text, or once placed, among the file's.
     line: usize,
