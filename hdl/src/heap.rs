@@ -1,7 +1,7 @@
 //! The heap: one array with two ports.
 //!
 //! Port 0 writes for lane 0, the spine unit and the loader. Port 1 writes for lane 1, or reads.
-//! Only the write enables wait for the decision to run the template.
+//! Nothing waits for the decision to run the template: if it does not, a free cell has been spoilt.
 
 use reduceron_formats::{Atom, Config};
 use rust_hdl::prelude::*;
@@ -102,17 +102,20 @@ impl Logic for Heap {
             self.writes_header.next = self.load.val().writes_header;
             self.writes_fields.next = self.load.val().writes_fields;
         }
-        self.writes_node.next = self.decision.val().takes_first;
+        self.writes_node.next = self.decision.val().fills_first;
 
-        self.address_1.next = self.evaluated.val().get_value_address();
+        // The later an address comes, the later it is chosen.
+        self.address_1.next = self.lane_1_address.val();
+        if self.redelivers.val() {
+            self.address_1.next = self.redelivered.val().get_value_address();
+        }
         if self.collecting.val() {
             self.address_1.next = self.visit_address.val();
-        } else if self.redelivers.val() {
-            self.address_1.next = self.redelivered.val().get_value_address();
-        } else if self.orders.val().lane_1 {
-            self.address_1.next = self.lane_1_address.val();
         }
-        self.writes_1.next = self.decision.val().takes_second;
+        if !self.collecting.val() && !self.redelivers.val() && !self.orders.val().lane_1 {
+            self.address_1.next = self.evaluated.val().get_value_address();
+        }
+        self.writes_1.next = self.decision.val().fills_second;
 
         self.header_ram.enable.next = self.enable.val();
         self.header_ram.address_0.next = self.address_0.val();
@@ -128,11 +131,11 @@ impl Logic for Heap {
             self.field_rams[i].address_0.next = self.address_0.val();
             self.field_rams[i].write_0.next =
                 self.writes_node.val() || self.writes_fields.val().get_bit(i);
+            self.field_rams[i].data_0.next = self.spine_fields[i].val();
             if self.loading.val() || self.spine.val().one_atom {
                 self.field_rams[i].data_0.next = self.one_atom.val();
-            } else if self.spine.val().has_port {
-                self.field_rams[i].data_0.next = self.spine_fields[i].val();
-            } else {
+            }
+            if !self.loading.val() && !self.spine.val().one_atom && !self.spine.val().has_port {
                 self.field_rams[i].data_0.next = self.lane_0_fields[i].val();
             }
             self.field_rams[i].address_1.next = self.address_1.val();

@@ -254,7 +254,7 @@ impl Logic for Core {
         for _wide in 0..self.environment.count() {
             clock!(self, clock, environment, heap, frames, updates);
             self.templates.fetch.next = self.sequencer.following.val().template;
-            self.templates.exited.next = !self.state.stayed.val();
+            self.templates.exited.next = self.state.exited.val();
 
             self.state.exits.next = self.instantiate.exits.val();
 
@@ -283,9 +283,10 @@ impl Logic for Core {
 
             // Lane 1 takes the second free cell if heap port 0 takes the first.
             self.lane_1_address.next = self.allocator.first_cell.val();
-            if self.templates.orders.val().lane_0
-                || (self.spine_unit.step.val().unboxed && self.templates.orders.val().uses_value)
-            {
+            if self.spine_unit.step.val().unboxed && self.templates.orders.val().uses_value {
+                self.lane_1_address.next = self.allocator.second_cell.val();
+            }
+            if self.templates.orders.val().lane_0 {
                 self.lane_1_address.next = self.allocator.second_cell.val();
             }
             self.instantiate.row.next = self.templates.row.val();
@@ -344,6 +345,10 @@ impl Logic for Core {
                 self.frames.items_in[i].next = self.environment.frame[i].val();
                 self.environment.top_frame[i].next = self.frames.items[i].val();
                 self.collector.frame[i].next = self.frames.items[i].val();
+            }
+            for i in 0..self.environment.alu_results.len() {
+                self.environment.alu_results[i].next = self.instantiate.alu_results[i].val();
+                self.environment.alu_takers[i].next = self.instantiate.alu_takers[i].val();
             }
             for i in 0..self.environment.fields.len() {
                 self.environment.heap_fields[i].next = self.heap.fields[i].val();

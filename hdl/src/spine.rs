@@ -184,15 +184,18 @@ impl Logic for Spine {
         self.pointer.next.set_value_wide(self.value.val().get_value_wide());
         self.pointer.next.set_value_address(self.first_cell.val());
         self.updated_value.next = self.value.val();
-        if self.would_overwrite.val() {
-            self.pointer.next.set_value_address(self.top_update.val().redex);
-            self.pointer.next.set_value_shared(true);
-            self.updated_value.next = self.pointer.val();
-        } else if self.would_point.val() {
+        if self.would_point.val() {
             self.updated_value.next = self.shared_value.val();
         }
         self.boxed_value.next = self.updated_value.val();
         if self.now.val().unboxed {
+            self.boxed_value.next = self.pointer.val();
+        }
+        // The redex comes from block RAM, so it is chosen last.
+        if self.would_overwrite.val() {
+            self.pointer.next.set_value_address(self.top_update.val().redex);
+            self.pointer.next.set_value_shared(true);
+            self.updated_value.next = self.pointer.val();
             self.boxed_value.next = self.pointer.val();
         }
 

@@ -25,6 +25,7 @@ end
 (* hierconn *) wire [`ADDRESS_BITS-1:0] \allocator.marks.ram.watched , \allocator.free_queue.watched ;
 (* hierconn *) wire \allocator.free_queue$take_one , \allocator.free_queue$take_another ;
 (* hierconn *) wire \allocator.has_recycled$d , \allocator.has_recycled$q ;
+(* hierconn *) wire [2:0] \allocator.free_queue$length ;
 (* anyconst *) reg [15:0] statics;
 
 wire [`ADDRESS_BITS-1:0] watched = \allocator.marks.ram.watched ;
@@ -33,6 +34,9 @@ wire takes_0 = \allocator.free_queue$take_one , takes_1 = \allocator.free_queue$
 wire recycles = \allocator.has_recycled$d ;
 wire gives_first = (takes_0 || takes_1) && allocator$first_cell[`ADDRESS_BITS-1:0] == watched;
 wire gives_second = takes_0 && takes_1 && allocator$second_cell[`ADDRESS_BITS-1:0] == watched;
+// The heap may write these before it knows whether it will keep them.
+wire offers = \allocator.free_queue$length > 0 && allocator$first_cell[`ADDRESS_BITS-1:0] == watched
+    || \allocator.free_queue$length > 1 && allocator$second_cell[`ADDRESS_BITS-1:0] == watched;
 wire dies = recycles && allocator$dead_cell[`ADDRESS_BITS-1:0] == watched;
 
 reg was_reset = 0, held, collecting, has_visited, visited, marked;
@@ -61,7 +65,7 @@ always @* begin
         if (dies) assume (held && watched >= statics);
         if (collecting) assume (!takes_0 && !takes_1 && !recycles);
 
-        if (gives_first || gives_second) assert (!held && watched >= statics);
+        if (offers || gives_first || gives_second) assert (!held && watched >= statics);
         assert (!(gives_first && gives_second));
     end
 end

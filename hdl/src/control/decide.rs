@@ -22,9 +22,12 @@ pub struct Decision {
     pub wants_slow_path: Bit,
     /// The returned constructor gets the first free cell.
     pub boxes: Bit,
-    /// Heap port 0 fills a free cell, for a box or for lane 0.
+    /// Heap port 0 fills a free cell, for a box or for lane 0, and port 1 another for lane 1. They do
+    /// not wait for the guard or the integers to be checked.
+    pub fills_first: Bit,
+    pub fills_second: Bit,
+    /// That cell is no longer free.
     pub takes_first: Bit,
-    /// Heap port 1 fills a free cell, for lane 1.
     pub takes_second: Bit,
     /// The value's node dies.
     pub recycles: Bit,
@@ -68,6 +71,8 @@ pub struct Decide {
     port_taken: Signal<Local, Bit>,
     boxes_first: Signal<Local, Bit>,
     has_cells: Signal<Local, Bit>,
+    has_room: Signal<Local, Bit>,
+    passes_checks: Signal<Local, Bit>,
     boxes_result: Signal<Local, Bit>,
     dead_node: Signal<Local, Bit>,
     recycling: Setting<Bit>,
@@ -146,17 +151,18 @@ impl Logic for Decide {
         } else {
             self.has_cells.next = true;
         }
-        self.decision.next.runs =
-            (self.free_to_go.val() && !self.port_taken.val() && !self.boxes_first.val() && self.has_cells.val())
-                && (!self.misses_guard.val() && !self.lacks_integer.val());
+        self.has_room.next = self.free_to_go.val() && !self.port_taken.val() && self.has_cells.val();
+        self.passes_checks.next = !self.misses_guard.val() && !self.lacks_integer.val();
+        self.decision.next.runs = (self.has_room.val() && !self.boxes_first.val()) && self.passes_checks.val();
         self.boxes_result.next = self.spine.val().wants_cell && self.supply.val().has_one && !self.reset.val();
         self.decision.next.boxes =
             self.boxes_result.val() || (self.checked.val() && self.needs_box.val() && self.has_cells.val());
-        self.decision.next.takes_first = self.boxes_result.val()
-            || ((self.free_to_go.val() && !self.port_taken.val() && self.has_cells.val()
-                && (self.orders.val().lane_0 || self.needs_box.val()))
-                && (!self.misses_guard.val() && !self.lacks_integer.val()));
-        self.decision.next.takes_second = self.decision.val().runs && self.orders.val().lane_1;
+        self.decision.next.fills_first = self.boxes_result.val()
+            || (self.has_room.val() && (self.orders.val().lane_0 || self.needs_box.val()));
+        self.decision.next.fills_second = self.has_room.val() && !self.boxes_first.val() && self.orders.val().lane_1;
+        self.decision.next.takes_first =
+            self.boxes_result.val() || (self.decision.val().fills_first && self.passes_checks.val());
+        self.decision.next.takes_second = self.decision.val().fills_second && self.passes_checks.val();
 
         self.decision.next.starved = (self.checked.val() && !self.port_taken.val() && !self.has_cells.val())
             || (self.spine.val().wants_cell && !self.supply.val().has_one);

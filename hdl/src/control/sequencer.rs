@@ -54,6 +54,7 @@ pub struct Sequencer {
     pub current_return: Signal<Out, Return>,
     pub awaited: Signal<Out, Bit>,
 
+    delivered: Signal<Local, AtomBits>,
     restarts_unit: Signal<Local, Bit>,
     repairable: Signal<Local, Bit>,
     continuation: Continuation,
@@ -62,6 +63,8 @@ pub struct Sequencer {
     id_mask: Setting<Id>,
     address_mask: Setting<Address>,
     all_saved: Setting<Bits<4>>,
+    /// One bit for each source code.
+    alu_codes: Setting<Bits<32>>,
     unit_of_op: Vec<Setting<Bits<3>>>,
     /// The source code of each field whose hint may be repaired, and the field as a slot.
     field_code: Vec<Setting<Bits<5>>>,
@@ -77,6 +80,7 @@ impl Sequencer {
             id_mask: mask(config.geometry.id_bits()),
             address_mask: mask(config.address_bits()),
             all_saved: number(MAX_REGISTERS),
+            alu_codes: number((u32::MAX << code_of(&layout, Source::Alu(0))) as usize),
             unit_of_op: UnitOp::ALL.map(|op| number(op.unit() as usize)).into(),
             field_code: repaired.clone().map(field_code).collect(),
             field_slot: repaired.map(|field| number(1 << field)).collect(),
@@ -96,9 +100,23 @@ impl Logic for Sequencer {
         self.continuation.top.next = self.top_return.val();
         self.continuation.orders.next = self.orders.val();
         self.continuation.called.next = self.decision.val().called;
-        self.first_delivery.atom.next = self.evaluated.val();
-        self.first_delivery.base.next = self.continuation.chosen.val().table;
+
+        // Every step goes through the dispatch, so that no choice is left to make after it.
+        self.delivered.next = self.evaluated.val();
+        self.first_delivery.key.next = 0.into();
+        if !self.orders.val().evaluates || self.alu_codes.val().get_bit(self.orders.val().value_source.index()) {
+            self.delivered.next.set_value_kind(Kind::Int);
+        }
+        if !self.orders.val().evaluates && !(self.orders.val().constructs && self.continuation.chosen.val().any) {
+            self.first_delivery.key.next = self.orders.val().target;
+        }
+        self.first_delivery.atom.next = self.delivered.val();
+        self.first_delivery.base.next = 0.into();
+        if self.orders.val().evaluates || self.orders.val().constructs {
+            self.first_delivery.base.next = self.continuation.chosen.val().table;
+        }
         self.first_delivery.any.next = self.continuation.chosen.val().any;
+        self.second_delivery.key.next = 0.into();
         self.second_delivery.atom.next = self.redelivered.val();
         self.second_delivery.base.next = self.now.val().table;
         self.second_delivery.any.next = self.now.val().any;
@@ -121,7 +139,8 @@ impl Logic for Sequencer {
             && (self.value.val().get_value_kind() == Kind::Pointer) && self.value.val().get_value_shared();
         if self.decision.val().runs {
             self.following.next.last_template = self.now.val().template;
-            self.following.next.template = self.orders.val().target;
+            self.following.next.template = self.first_delivery.target.val();
+            self.following.next.just_read = self.first_delivery.reads.val();
             self.following.next.unboxed = self.orders.val().constructs;
             self.following.next.unit = self.orders.val().unit;
             self.following.next.table = self.continuation.chosen.val().table;
@@ -135,8 +154,6 @@ impl Logic for Sequencer {
 
             if self.orders.val().evaluates {
                 self.following.next.mode = Mode::Delivered;
-                self.following.next.template = self.first_delivery.target.val();
-                self.following.next.just_read = self.first_delivery.reads.val();
                 for i in 0..self.field_code.len() {
                     if self.repairable.val() && (self.orders.val().value_source == self.field_code[i].val()) {
                         self.following.next.origin_field = self.field_slot[i].val();
@@ -144,10 +161,6 @@ impl Logic for Sequencer {
                 }
             } else if self.orders.val().constructs {
                 self.following.next.mode = Mode::Delivered;
-                self.following.next.template = self.continuation.chosen.val().table;
-                if !self.continuation.chosen.val().any {
-                    self.following.next.template = self.continuation.chosen.val().table ^ self.orders.val().target;
-                }
             } else if self.orders.val().jumps && (self.orders.val().new_frame || self.orders.val().callers_frame) {
                 self.following.next.mode = Mode::Called;
             } else if self.orders.val().jumps || self.awaited.val() {

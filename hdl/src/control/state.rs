@@ -19,10 +19,7 @@ pub struct State {
     pub exits: Signal<In, Bit>,
     pub now: Signal<Out, Now>,
     pub exited: Signal<Out, Bit>,
-    /// The opposite, from a register of its own, for the hundreds of bits of the template.
-    pub stayed: Signal<Out, Bit>,
     held: DFF<Now>,
-    took_step: DFF<Bit>,
     took_exit: DFF<Bit>,
     exit_target: DFF<Id>,
     exit_keeps_frame: DFF<Bit>,
@@ -33,7 +30,6 @@ impl Logic for State {
     #[hdl_gen]
     fn update(&mut self) {
         self.exited.next = self.took_exit.q.val();
-        self.stayed.next = self.took_step.q.val();
         self.now.next = self.held.q.val();
         if self.took_exit.q.val() {
             self.now.next.template = self.exit_target.q.val();
@@ -46,15 +42,12 @@ impl Logic for State {
         }
 
         dff_setup!(self, clock, held, took_exit, exit_target, exit_keeps_frame);
-        dff_setup!(self, clock, took_step);
         if self.reset.val() {
-            self.took_step.d.next = true;
             self.held.d.next = self.at_start.val();
             self.took_exit.d.next = false;
         } else if self.enable.val() {
             self.held.d.next = self.following.val();
             self.took_exit.d.next = self.runs.val() && self.exits.val();
-            self.took_step.d.next = !(self.runs.val() && self.exits.val());
             self.exit_target.d.next = self.orders.val().exit;
             self.exit_keeps_frame.d.next = self.orders.val().callers_frame;
         }

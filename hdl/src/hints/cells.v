@@ -4,23 +4,15 @@
 module from_block_ram(input a, output y);
     assign y = a;
     specify
-        (a => y) = 7000;
+        (a => y) = 6500;
     endspecify
 endmodule
 
 (* abc9_box, lib_whitebox *)
-module to_block_rams(input a, output y);
+module one_nanosecond(input a, output y);
     assign y = a;
     specify
-        (a => y) = 3500;
-    endspecify
-endmodule
-
-(* abc9_box, lib_whitebox *)
-module to_many_registers(input a, output y);
-    assign y = a;
-    specify
-        (a => y) = 2500;
+        (a => y) = 1000;
     endspecify
 endmodule
 

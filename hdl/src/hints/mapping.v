@@ -2,11 +2,7 @@ module from_block_ram(input a, output y);
     assign y = a;
 endmodule
 
-module to_block_rams(input a, output y);
-    assign y = a;
-endmodule
-
-module to_many_registers(input a, output y);
+module one_nanosecond(input a, output y);
     assign y = a;
 endmodule
 

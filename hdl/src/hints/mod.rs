@@ -13,26 +13,65 @@ pub const CELLS: &str = include_str!("cells.v");
 /// What each cell really is, for `techmap` once LUTs are mapped.
 pub const MAPPING: &str = include_str!("mapping.v");
 
+const NANOSECOND: &str = "one_nanosecond";
+
 /// Verilog that chooses by whether the cells are there.
 pub(crate) fn either(hinted: &str, plain: &str) -> String {
     format!("`ifdef {DEFINE}\n{hinted}\n`else\n{plain}\n`endif\n")
 }
 
-fn delayed(cell: &str, name: &str, value: &str, width: usize) -> String {
+/// Declares the wire `name`, which carries `value` through some cells in a row.
+fn delayed(cells: &[&str], name: &str, value: &str, width: usize) -> String {
     let range = format!("[{}:0]", width - 1);
-    let hinted = format!("{cell} {name}_delay {range} (.a({value}), .y({name}));");
+    let (mut hinted, mut last) = (String::new(), value.to_owned());
+    for (index, cell) in cells.iter().enumerate() {
+        let next = format!("{name}_{index}_later");
+        hinted += &format!("wire {range} {next};\n");
+        hinted += &format!("{cell} {name}_{index}_delay {range} (.a({last}), .y({next}));\n");
+        last = next;
+    }
+    hinted += &format!("assign {name} = {last};");
     let assigned = either(&hinted, &format!("assign {name} = {value};"));
     format!("wire {range} {name};\n{assigned}")
 }
 
-/// Declares the wire `name`, which carries `value` from a block RAM.
-pub(crate) fn from_ram(name: &str, value: &str, width: usize) -> String {
-    delayed("from_block_ram", name, value, width)
+/// How far the wires to and from a memory go.
+#[derive(Clone, Copy)]
+pub(crate) enum Spread {
+    /// A few block RAMs, or registers all over the core.
+    Core,
+    /// Tens of block RAMs.
+    Middle,
+    /// The heap, which takes all that the others leave.
+    Die,
 }
 
-/// Declares the wire `name`, which carries `value` to block RAMs.
-pub(crate) fn to_ram(name: &str, value: &str, width: usize) -> String {
-    delayed("to_block_rams", name, value, width)
+impl Spread {
+    pub fn of_memory(bits: usize) -> Self {
+        match bits > 4 * 18 * 1024 {
+            true => Self::Middle,
+            false => Self::Core,
+        }
+    }
+
+    /// Declares the wire `name`, which carries `value` from a block RAM.
+    pub fn inward(self, name: &str, value: &str, width: usize) -> String {
+        let cells = [
+            ["from_block_ram"].as_slice(),
+            &vec![NANOSECOND; self as usize],
+        ];
+        delayed(&cells.concat(), name, value, width)
+    }
+
+    /// Declares the wire `name`, which carries `value` to the farthest of them.
+    pub fn outward(self, name: &str, value: &str, width: usize) -> String {
+        let nanoseconds = match self {
+            Self::Core => 2,
+            Self::Middle => 3,
+            Self::Die => 5,
+        };
+        delayed(&vec![NANOSECOND; nanoseconds], name, value, width)
+    }
 }
 
 /// A wire to hundreds of registers.
@@ -52,7 +91,7 @@ impl Logic for Broadcast {
     }
 
     fn hdl(&self) -> Verilog {
-        let wire = delayed("to_many_registers", "spread", "source", 1);
+        let wire = Spread::Core.outward("spread", "source", 1);
         Verilog::Custom(wire + "always @(*) everywhere = spread;")
     }
 }

@@ -13,10 +13,11 @@ pub struct Alu {
     pub result: Signal<Out, Bits<32>>,
     pub exits: Signal<Out, Bit>,
     op: Signal<Local, Bits<4>>,
+    difference: Signal<Local, Bits<32>>,
     equal: Signal<Local, Bit>,
-    less: Signal<Local, Bit>,
+    tests_order: Signal<Local, Bit>,
+    negated: Signal<Local, Bit>,
     op_at: Offset,
-    sign: Setting<Bits<32>>,
     add_code: Setting<Bits<4>>,
     subtract_code: Setting<Bits<4>>,
     and_code: Setting<Bits<4>>,
@@ -33,7 +34,6 @@ impl Alu {
         let code = |op: AluOp| number(op as usize);
         Self {
             op_at: offset(layout.op),
-            sign: number(1 << 31),
             add_code: code(AluOp::Add),
             subtract_code: code(AluOp::Subtract),
             and_code: code(AluOp::And),
@@ -52,11 +52,12 @@ impl Logic for Alu {
     #[hdl_gen]
     fn update(&mut self) {
         self.op.next = self.row.val().get_bits::<4>(self.op_at.val().index());
+        self.difference.next = self.a.val() - self.b.val();
         self.result.next = 0.into();
         if self.op.val() == self.add_code.val() {
             self.result.next = self.a.val() + self.b.val();
         } else if self.op.val() == self.subtract_code.val() {
-            self.result.next = self.a.val() - self.b.val();
+            self.result.next = self.difference.val();
         } else if self.op.val() == self.and_code.val() {
             self.result.next = self.a.val() & self.b.val();
         } else if self.op.val() == self.or_code.val() {
@@ -66,11 +67,21 @@ impl Logic for Alu {
         }
 
         self.equal.next = self.a.val() == self.b.val();
-        self.less.next = (self.a.val() ^ self.sign.val()) < (self.b.val() ^ self.sign.val());
-        self.exits.next = ((self.op.val() == self.equal_code.val()) && self.equal.val())
-            || ((self.op.val() == self.not_equal_code.val()) && !self.equal.val())
-            || ((self.op.val() == self.less_code.val()) && self.less.val())
-            || ((self.op.val() == self.not_less_code.val()) && !self.less.val());
+        self.negated.next = (self.op.val() == self.not_equal_code.val())
+            || (self.op.val() == self.not_less_code.val());
+        self.tests_order.next =
+            (self.op.val() == self.less_code.val()) || (self.op.val() == self.not_less_code.val());
+        self.exits.next = false;
+        if (self.op.val() == self.equal_code.val()) || (self.op.val() == self.not_equal_code.val())
+        {
+            self.exits.next = self.equal.val() != self.negated.val();
+        } else if self.tests_order.val() {
+            self.exits.next = self.a.val().get_bit(31) != self.negated.val();
+        }
+        // The difference comes last. It can overflow only if the signs differ, and then they decide.
+        if self.tests_order.val() && (self.a.val().get_bit(31) == self.b.val().get_bit(31)) {
+            self.exits.next = self.difference.val().get_bit(31) != self.negated.val();
+        }
     }
 }
 

@@ -4,19 +4,18 @@ use reduceron_formats::{Field, OperandLayout};
 use rust_hdl::prelude::*;
 
 use super::multiplexers::Multiplexers;
-use crate::wires::{AtomBits, Kind, Offset, Row, Setting, mask, number, offset, several};
+use crate::wires::{AtomBits, Kind, Offset, Row, Setting, Takers, mask, number, offset, several};
 
 /// Picks one atom for each of some operands of the template.
-///
-/// The ALUs' results, which come late, join after the wide multiplexers.
 #[derive(Default, LogicBlock)]
 pub struct Crossbar {
     pub row: Signal<In, Row>,
     /// The first sources, in the order of their codes.
     pub sources: Vec<Signal<In, AtomBits>>,
-    /// The next sources, which are integers. Any after them give an arbitrary integer.
-    pub results: Vec<Signal<In, Bits<32>>>,
+    /// A code beyond the sources gives an arbitrary integer.
     pub picked: Vec<Signal<Out, AtomBits>>,
+    /// For each of the next codes, which are the ALUs', the operands that have it.
+    pub takers: Vec<Signal<Out, Takers>>,
     code: Signal<Local, Bits<5>>,
     multiplexers: Multiplexers,
     pick: Signal<Local, AtomBits>,
@@ -26,14 +25,16 @@ pub struct Crossbar {
     code_mask: Setting<Bits<5>>,
     /// One bit for each code. A comparison would become a slower carry chain.
     beyond_sources: Setting<Bits<32>>,
+    taker_bit: Vec<Setting<Takers>>,
 }
 
 impl Crossbar {
-    pub fn new(operands: &[OperandLayout], sources: usize, results: usize) -> Self {
+    pub fn new(operands: &[OperandLayout], sources: usize, alus: usize) -> Self {
         let first = operands.first();
         Self {
             sources: several(sources),
-            results: several(results),
+            takers: several(alus),
+            taker_bit: (0..operands.len()).map(|i| number(1 << i)).collect(),
             picked: several(operands.len()),
             multiplexers: Multiplexers::new(sources, operands.len()),
             code_at: operands.iter().map(|one| offset(one.source)).collect(),
@@ -45,12 +46,16 @@ impl Crossbar {
         }
     }
 
-    /// For operands that are used up, and so are never marked as shared.
+    /// For operands that are used up, and so are never marked as shared. A code beyond the sources
+    /// gives any atom at all.
     pub fn without_sharing(codes: impl IntoIterator<Item = Field>, sources: usize) -> Self {
         let share = Field::default();
         let operand = |source| OperandLayout { source, share };
         let operands: Vec<_> = codes.into_iter().map(operand).collect();
-        Self::new(&operands, sources, 0)
+        Self {
+            beyond_sources: number(0),
+            ..Self::new(&operands, sources, 0)
+        }
     }
 }
 
@@ -59,6 +64,9 @@ impl Logic for Crossbar {
     fn update(&mut self) {
         for i in 0..self.sources.len() {
             self.multiplexers.sources[i].next = self.sources[i].val();
+        }
+        for j in 0..self.takers.len() {
+            self.takers[j].next = 0.into();
         }
         for i in 0..self.picked.len() {
             self.multiplexers.codes[i].next =
@@ -76,9 +84,9 @@ impl Logic for Crossbar {
                 self.pick.next.set_value_shared(true);
             }
             for first in self.sources.len()..(self.sources.len() + 1) {
-                for j in 0..self.results.len() {
+                for j in 0..self.takers.len() {
                     if self.code.val().index() == (first + j) {
-                        self.pick.next.set_value_payload(self.results[j].val());
+                        self.takers[j].next = self.takers[j].val() | self.taker_bit[i].val();
                     }
                 }
             }
@@ -98,19 +106,24 @@ mod tests {
     fn each_code_picks_its_source_and_only_pointers_become_shared() {
         let (source, share) = (Field::new(60, 5), Field::new(65, 1));
         let mut crossbar = Crossbar::new(&[OperandLayout { source, share }], 15, 2);
-        let atom = |code: usize| match code.is_multiple_of(2) && code < 15 {
+        let atom = |code: usize| match code.is_multiple_of(2) {
             true => Atom::pointer(code as u16, Hint::default()),
             false => Atom::int(code as i32),
         };
         for code in 0..15 {
             crossbar.sources[code].next = AtomBits(atom(code));
         }
-        (crossbar.results[0].next, crossbar.results[1].next) = (15.into(), 16.into());
         for (code, shares) in (0..17).flat_map(|code| [(code, false), (code, true)]) {
             crossbar.row.next.write(source, code as u64);
             crossbar.row.next.write(share, shares.into());
             settle(&mut crossbar);
-            assert_eq!(crossbar.picked[0].val().0, atom(code).shared_if(shares));
+            let picked = crossbar.picked[0].val();
+            match code < 15 {
+                true => assert_eq!(picked.0, atom(code).shared_if(shares)),
+                false => assert_eq!(picked.get_value_kind(), Kind::Int),
+            }
+            let takers = [0, 1].map(|alu| crossbar.takers[alu].val().any());
+            assert_eq!(takers, [code == 15, code == 16]);
         }
     }
 }

@@ -8,7 +8,7 @@ mod sources;
 use reduceron_formats::{Geometry, Layout, Source};
 use rust_hdl::prelude::*;
 
-use crate::wires::{Address, AtomBits, Header, Row, several};
+use crate::wires::{Address, AtomBits, Header, Row, Takers, several};
 pub use alu::Alu;
 use crossbar::Crossbar;
 pub use sources::{Sources, code_of};
@@ -25,8 +25,11 @@ pub struct Instantiate {
     pub next_registers: Vec<Signal<Out, AtomBits>>,
     pub next_fields: Vec<Signal<Out, AtomBits>>,
     pub next_value: Signal<Out, AtomBits>,
-    /// `next_value` by a quicker path, which does not wait for lanes or ALUs. Right for a pointer
-    /// or constructor that can be evaluated, but for its sharing; otherwise just some number.
+    /// For each ALU, its result and those of the above that lack it for a payload.
+    pub alu_results: Vec<Signal<Out, Bits<32>>>,
+    pub alu_takers: Vec<Signal<Out, Takers>>,
+    /// `next_value` by a quicker path, which does not wait for lanes. Right, but for its
+    /// sharing, unless it comes from a lane or an ALU.
     pub evaluated: Signal<Out, AtomBits>,
     pub exits: Signal<Out, Bit>,
     pub unit_a: Signal<Out, AtomBits>,
@@ -61,6 +64,8 @@ impl Instantiate {
             fields: several(geometry.fields),
             next_registers: several(geometry.registers),
             next_fields: several(geometry.fields),
+            alu_results: several(geometry.alus),
+            alu_takers: several(geometry.alus),
             lane_0_fields: several(geometry.fields),
             lane_1_fields: several(geometry.fields),
             sources: Sources::new(geometry),
@@ -111,7 +116,8 @@ impl Logic for Instantiate {
             self.alus[i].row.next = self.row.val();
             self.alus[i].a.next = self.a.val().get_value_payload();
             self.alus[i].b.next = self.b.val().get_value_payload();
-            self.to_environment.results[i].next = self.alus[i].result.val();
+            self.alu_results[i].next = self.alus[i].result.val();
+            self.alu_takers[i].next = self.to_environment.takers[i].val();
             self.exits.next = self.exits.val() || self.alus[i].exits.val();
         }
 

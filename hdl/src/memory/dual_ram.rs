@@ -4,7 +4,7 @@ use reduceron_formats::{Field, bits_for};
 use rust_hdl::prelude::*;
 
 use super::{columns, range, widened};
-use crate::hints::{from_ram, to_ram};
+use crate::hints::Spread;
 use crate::wires::Address;
 
 /// On the chip, a read of the entry that port 0 is writing is undefined. Here it gives zero, which
@@ -67,16 +67,22 @@ impl<T: Synth> Logic for DualRam<T> {
         let at = range(Field::new(0, address_bits));
         let mut code = format!("reg {} stored;\n", range(Field::new(0, self._width)));
         let columns = columns(depth, self._width);
+        let spread = match columns.len() {
+            1 => Spread::of_memory(depth * self._width),
+            _ => Spread::Die,
+        };
         for port in 0..2 {
-            code += &to_ram(
+            code += &spread.outward(
                 &format!("at_{port}"),
                 &format!("address_{port}{at}"),
                 address_bits,
             );
+            let data = format!("data_{port}{}", range(Field::new(0, self._width)));
+            code += &Spread::Core.outward(&format!("entry_{port}"), &data, self._width);
             // A hint would hide that a small memory's port never writes.
             code += &match columns.len() {
                 1 => format!("wire writes_{port} = write_{port};\n"),
-                _ => to_ram(&format!("writes_{port}"), &format!("write_{port}"), 1),
+                _ => spread.outward(&format!("writes_{port}"), &format!("write_{port}"), 1),
             };
         }
         for column in columns {
@@ -85,15 +91,15 @@ impl<T: Synth> Logic for DualRam<T> {
             code += &format!(
                 "\
 (* no_rw_check *) reg [{top}:0] {name} [0:{last}];
-always @(posedge clock) if (enable && writes_0) {name}[at_0] <= data_0{bits};
+always @(posedge clock) if (enable && writes_0) {name}[at_0] <= entry_0{bits};
 always @(posedge clock) if (enable) begin
-    if (writes_1) {name}[at_1] <= data_1{bits};
+    if (writes_1) {name}[at_1] <= entry_1{bits};
     else stored{bits} <= {name}[at_1];
 end
 "
             );
         }
-        code += &from_ram("arrived", "stored", self._width);
+        code += &spread.inward("arrived", "stored", self._width);
         let stored = widened("arrived", self._width, T::BITS);
         Verilog::Custom(format!("{code}always @(*) read_1 = {stored};"))
     }

@@ -4,7 +4,7 @@ use reduceron_formats::{Field, bits_for};
 use rust_hdl::prelude::*;
 
 use super::{columns, range, widened};
-use crate::hints::{from_ram, to_ram};
+use crate::hints::Spread;
 use crate::wires::{Address, several};
 
 /// Each entry is a tag and a row of items.
@@ -65,9 +65,10 @@ impl<Tag: Synth, Item: Synth> Logic for StackRam<Tag, Item> {
         let at = range(Field::new(0, bits_for(depth)));
         let width = self._tag_width + self.items.len() * self._item_width;
         let mut code = format!("reg [{}:0] entry, stored;\n", width - 1);
-        code += &to_ram("at", &format!("address{at}"), bits_for(depth));
-        code += &to_ram("writes", "write", 1);
-        code += &from_ram("arrived", "stored", width);
+        let spread = Spread::of_memory(depth * width);
+        code += &spread.outward("at", &format!("address{at}"), bits_for(depth));
+        code += &spread.outward("writes", "write", 1);
+        code += &spread.inward("arrived", "stored", width);
         let mut connect = |input: &str, output: &str, place: Field, full_width| {
             let (bits, low) = (range(place), range(Field::new(0, place.width)));
             let stored = widened(&format!("arrived{bits}"), place.width, full_width);

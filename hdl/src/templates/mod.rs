@@ -138,8 +138,11 @@ impl Logic for Templates {
             self.row.next = self.ram.row_1.val();
         }
 
+        // These two matter only to a delivered value, and a side exit delivers none.
+        self.orders.next.uses_value = self.ram.row_0.val().get_bit(self.uses_value_at.val().index());
         self.orders.next.guard =
-            self.row.val().get_bits::<ID_BITS>(self.guard_at.val().index()) & self.id_mask.val();
+            self.ram.row_0.val().get_bits::<ID_BITS>(self.guard_at.val().index()) & self.id_mask.val();
+
         self.orders.next.slow_path =
             self.row.val().get_bits::<ID_BITS>(self.slow_path_at.val().index()) & self.id_mask.val();
         self.orders.next.exit =
@@ -158,7 +161,6 @@ impl Logic for Templates {
             self.row.val().get_bits::<5>(self.unit_op_at.val().index());
         self.orders.next.unit =
             self.row.val().get_bits::<3>(self.unit_at.val().index());
-        self.orders.next.uses_value = self.row.val().get_bit(self.uses_value_at.val().index());
         self.orders.next.start = self.row.val().get_bit(self.start_at.val().index());
         self.orders.next.wide = self.row.val().get_bit(self.wide_at.val().index());
         self.orders.next.new_frame = self.row.val().get_bit(self.new_frame_at.val().index());

@@ -3,7 +3,7 @@
 use reduceron_formats::{Field, Geometry, Layout};
 use rust_hdl::prelude::*;
 
-use crate::hints::{from_ram, to_ram};
+use crate::hints::Spread;
 use crate::memory::{cut, range, widened};
 use crate::wires::{Id, Row};
 
@@ -100,10 +100,11 @@ impl Logic for TemplateRam {
             false => String::new(),
         };
         let [row_0, row_1] = ["arrived_0", "arrived_1"].map(|row| widened(row, width, Row::BITS));
+        let spread = Spread::of_memory(self._rows.len() * width);
         let hinted = |port| {
             let address = format!("address_{port}{at}");
-            to_ram(&format!("at_{port}"), &address, clog2(self._rows.len()))
-                + &from_ram(&format!("arrived_{port}"), &format!("stored_{port}"), width)
+            spread.outward(&format!("at_{port}"), &address, clog2(self._rows.len()))
+                + &spread.inward(&format!("arrived_{port}"), &format!("stored_{port}"), width)
         };
         let wires = hinted(0) + &hinted(1);
         Verilog::Custom(format!(

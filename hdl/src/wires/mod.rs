@@ -27,6 +27,8 @@ pub type Count = Bits<{ ADDRESS_BITS + 1 }>;
 /// One bit for each register, or for each field of a node and then the value.
 pub type Slots = Bits<MAX_REGISTERS>;
 const _: () = assert!(MAX_FIELDS < MAX_REGISTERS);
+/// One bit for the value, then for each register, then for each field.
+pub type Takers = Bits<{ 1 + MAX_REGISTERS + MAX_FIELDS }>;
 
 /// [`reduceron_formats::NodeKind`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, LogicState)]

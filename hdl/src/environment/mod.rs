@@ -1,10 +1,13 @@
 //! The atoms that a template works on: the registers, the node's fields and the value.
 
+mod results;
+
 use reduceron_formats::Geometry;
 use rust_hdl::prelude::*;
 
 use crate::templates::Orders;
-use crate::wires::{AtomBits, Kind, Mode, Now, several};
+use crate::wires::{AtomBits, Kind, Mode, Now, Setting, Takers, number, several};
+use results::Results;
 
 #[derive(Default, LogicBlock)]
 pub struct Environment {
@@ -28,6 +31,9 @@ pub struct Environment {
     pub next_registers: Vec<Signal<In, AtomBits>>,
     pub next_fields: Vec<Signal<In, AtomBits>>,
     pub next_value: Signal<In, AtomBits>,
+    /// For each ALU, its result and the operands whose payload that is.
+    pub alu_results: Vec<Signal<In, Bits<32>>>,
+    pub alu_takers: Vec<Signal<In, Takers>>,
     /// The caller's frame is still in the registers, and not on top of the stack.
     pub called: Signal<In, Bit>,
     pub top_frame: Vec<Signal<In, AtomBits>>,
@@ -46,12 +52,14 @@ pub struct Environment {
     saving: Signal<Local, AtomBits>,
     result: Signal<Local, AtomBits>,
     constructor: Signal<Local, AtomBits>,
+    results: Results,
     register: Vec<DFF<AtomBits>>,
     field: Vec<DFF<AtomBits>>,
     // A side exit is known too late to choose the value, so both candidates are kept.
     operand_value: DFF<AtomBits>,
     other_value: DFF<AtomBits>,
     takes_other: DFF<Bit>,
+    all_but_registers: Setting<Takers>,
 }
 
 impl Environment {
@@ -65,6 +73,10 @@ impl Environment {
             held_fields: several(fields),
             next_registers: several(registers),
             next_fields: several(fields),
+            alu_results: several(geometry.alus),
+            alu_takers: several(geometry.alus),
+            results: Results::new(geometry),
+            all_but_registers: number(((1 << fields) - 1) << (1 + registers) | 1),
             top_frame: several(registers),
             kept_fields: several(fields),
             register: several(registers),
@@ -77,9 +89,22 @@ impl Environment {
 impl Logic for Environment {
     #[hdl_gen]
     fn update(&mut self) {
+        clock!(self, clock, results);
+        self.results.reset.next = self.reset.val();
+        self.results.write.next = self.enable.val() && self.runs.val();
+        for i in 0..self.alu_results.len() {
+            self.results.results[i].next = self.alu_results[i].val();
+            self.results.takers[i].next = self.alu_takers[i].val();
+            if self.orders.val().callers_frame {
+                self.results.takers[i].next =
+                    self.alu_takers[i].val() & self.all_but_registers.val();
+            }
+        }
+
         for i in 0..self.register.len() {
-            self.registers[i].next = self.register[i].q.val();
-            self.saving.next = self.register[i].q.val();
+            self.results.held[1 + i].next = self.register[i].q.val();
+            self.registers[i].next = self.results.atoms[1 + i].val();
+            self.saving.next = self.results.atoms[1 + i].val();
             if self.now.val().saved.index() <= i {
                 self.saving.next.set_value_kind(Kind::Int);
             }
@@ -100,9 +125,14 @@ impl Logic for Environment {
             }
         }
 
+        for registers in self.register.len()..(self.register.len() + 1) {
+            for i in 0..self.field.len() {
+                self.results.held[1 + registers + i].next = self.field[i].q.val();
+                self.held_fields[i].next = self.results.atoms[1 + registers + i].val();
+            }
+        }
         for i in 0..self.field.len() {
-            self.held_fields[i].next = self.field[i].q.val();
-            self.fields[i].next = self.field[i].q.val();
+            self.fields[i].next = self.held_fields[i].val();
             if self.now.val().just_read {
                 self.fields[i].next = self.heap_fields[i].val();
             }
@@ -119,7 +149,8 @@ impl Logic for Environment {
             }
         }
 
-        self.value.next = self.operand_value.q.val();
+        self.results.held[0].next = self.operand_value.q.val();
+        self.value.next = self.results.atoms[0].val();
         if self.takes_other.q.val() && !self.exited.val() {
             self.value.next = self.other_value.q.val();
         }
