@@ -281,3 +281,22 @@ fn dividing_by_a_power_of_two_needs_no_divider() {
         );
     }
 }
+
+#[test]
+fn a_forced_collection_makes_little_garbage_and_counts_as_collection() {
+    let [roomy, cramped] = [1024, 8].map(|handles| {
+        let config = machine(&format!("arrays.handles = {handles}"));
+        run(CHURN, &config, Level::O2).1
+    });
+    let sweeps = Config::default().memories.heap_nodes as u64 / 16;
+    let forced = cramped.gc_cycles / sweeps;
+    assert!(forced > 50, "{cramped:?}");
+    assert!(
+        cramped.allocations - roomy.allocations < forced * 50,
+        "{cramped:?}"
+    );
+    assert!(
+        cramped.gc_cycles > (cramped.cycles - roomy.cycles) / 2,
+        "{cramped:?}"
+    );
+}

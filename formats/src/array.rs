@@ -28,7 +28,8 @@ pub mod array_address {
     /// Each of these has 16 bits for each handle.
     pub const BASES: u16 = IN_TABLES;
     pub const LENGTHS: u16 = IN_TABLES | 0x1000;
-    /// One bit for each handle, which the collector sets.
+    /// One bit for each handle, which the collector sets. A poke of the first also asks for a
+    /// collection: the allocator drops the free cells that its sweep has yet to reach.
     pub const MARKS: u16 = IN_TABLES | 0x2000;
     /// The heap address of handle 0: a multiple of the number of handles.
     pub const FIRST_HANDLE: u16 = IN_TABLES | 0x3000;

@@ -180,6 +180,7 @@ impl Logic for Core {
         self.allocator.enable.next = self.stepper.enable.val();
         self.allocator.reset.next = !self.run.val();
         self.allocator.decision.next = self.decide.decision.val();
+        self.allocator.hurry.next = self.units.asks_collection.val();
         self.allocator.static_nodes.next = self.loader.static_nodes.val();
         self.allocator.collecting.next = self.collector.active.val();
         self.allocator.visit_address.next = self.collector.visit_address.val();

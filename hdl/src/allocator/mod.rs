@@ -35,6 +35,8 @@ pub struct Allocator {
     pub second_cell: Signal<Out, Address>,
     pub decision: Signal<In, Decision>,
     pub dead_cell: Signal<In, Address>,
+    /// Asks for a collection, which comes when the cells already found have been taken.
+    pub hurry: Signal<In, Bit>,
 
     /// The collector has the bitmap, and the rest waits.
     pub collecting: Signal<In, Bit>,
@@ -108,6 +110,7 @@ impl Logic for Allocator {
         self.sweep.enable.next = self.enable.val();
         self.sweep.reset.next = self.reset.val();
         self.sweep.restart.next = self.restart.val();
+        self.sweep.hurry.next = self.hurry.val();
         self.sweep.static_nodes.next = self.static_nodes.val();
         self.sweep.take_first.next = self.sweeps.val();
         self.sweep.take_second.next = self.sweeps_twice.val();

@@ -36,6 +36,8 @@ pub struct Sweep {
     pub enable: Signal<In, Bit>,
     pub reset: Signal<In, Bit>,
     pub restart: Signal<In, Bit>,
+    /// From now until `restart`, each further word counts as having no free cell.
+    pub hurry: Signal<In, Bit>,
     pub static_nodes: Signal<In, Address>,
     pub has_first: Signal<Out, Bit>,
     pub first: Signal<Out, Address>,
@@ -58,6 +60,7 @@ pub struct Sweep {
     next_base: DFF<Count>,
     /// Until the first collection, the bitmap holds whatever the last program left.
     marks_are_valid: DFF<Bit>,
+    hurried: DFF<Bit>,
     all_free: Setting<MarkWord>,
     word_cells: Setting<Count>,
     heap_nodes: Setting<Count>,
@@ -104,20 +107,24 @@ impl Logic for Sweep {
         }
         self.marks_address.next = self.upcoming.val().get_bits::<ADDRESS_BITS>(0);
 
-        dff_setup!(self, clock, unmarked, base, next_base, marks_are_valid);
+        dff_setup!(self, clock, unmarked, base, next_base, marks_are_valid, hurried);
         if self.reset.val() {
             self.unmarked.d.next = 0.into();
             self.next_base.d.next = 0.into();
             self.marks_are_valid.d.next = false;
+            self.hurried.d.next = false;
         } else if self.enable.val() && self.restart.val() {
             self.next_base.d.next = 0.into();
             self.marks_are_valid.d.next = true;
+            self.hurried.d.next = false;
         } else if self.enable.val() {
             self.unmarked.d.next = self.left.val();
             self.next_base.d.next = self.upcoming.val();
+            self.hurried.d.next = self.hurried.q.val() || self.hurry.val();
             if self.clears_marks.val() {
                 self.base.d.next = self.next_base.q.val().get_bits::<ADDRESS_BITS>(0) & self.address_mask.val();
-                if self.next_base.q.val().get_bits::<ADDRESS_BITS>(0) < self.static_nodes.val() {
+                if self.hurried.q.val() || self.hurry.val()
+                    || (self.next_base.q.val().get_bits::<ADDRESS_BITS>(0) < self.static_nodes.val()) {
                     self.unmarked.d.next = 0.into();
                 } else if self.marks_are_valid.q.val() {
                     self.unmarked.d.next = !self.marks.val();

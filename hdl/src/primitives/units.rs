@@ -48,6 +48,8 @@ pub struct Units {
     pub bus_ready: Signal<In, Bit>,
     pub bus_read_data: Signal<In, Bits<32>>,
 
+    /// High in the cycle after the `start` of a poke that asks for one.
+    pub asks_collection: Signal<Out, Bit>,
     /// The collector has reached this node. Taken in every clock, whatever `enable` is.
     pub marking: Signal<In, Bit>,
     pub mark_address: Signal<In, Bits<16>>,
@@ -175,6 +177,7 @@ impl Logic for Units {
         self.wrong_kind.next = self.kinds_are_wrong.val();
         self.division_by_zero.next = false;
         self.out_of_range.next = false;
+        self.asks_collection.next = false;
 
         self.bus.control.next = self.control.val();
         self.bus.a.next = self.a.val();
@@ -270,6 +273,7 @@ impl Logic for Units {
             self.arrays[i].load_address.next = self.array_load_address.val();
             self.arrays[i].load_data.next = self.array_load_data.val();
             self.arrays[i].load_is_float.next = self.array_load_is_float.val();
+            self.asks_collection.next = self.arrays[i].asks_collection.val();
             if !self.kinds_are_wrong.val() {
                 self.wrong_kind.next = self.arrays[i].not_an_array.val();
                 self.out_of_range.next =

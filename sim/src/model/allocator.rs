@@ -20,6 +20,8 @@ pub struct Allocator {
     /// Recycled in the last cycle, and in this one.
     freed: [Option<u16>; 2],
     unused_since_collection: bool,
+    /// A collection has been asked for, so the sweep finds nothing more.
+    hurried: bool,
 }
 
 impl Allocator {
@@ -35,6 +37,7 @@ impl Allocator {
             length_before: 0,
             freed: [None; 2],
             unused_since_collection: false,
+            hurried: false,
         }
     }
 
@@ -85,7 +88,7 @@ impl Allocator {
         }
         if self.free == 0 && self.next_word < self.marks.len() {
             let marks = std::mem::take(&mut self.marks[self.next_word]);
-            if self.next_word >= self.static_words {
+            if self.next_word >= self.static_words && !self.hurried {
                 self.free = !marks;
             }
             self.next_word += 1;
@@ -115,7 +118,11 @@ impl Allocator {
     pub fn restart(&mut self) {
         (self.head, self.tail, self.next_word) = (0, 0, 0);
         self.freed = [None; 2];
-        self.unused_since_collection = true;
+        (self.unused_since_collection, self.hurried) = (true, false);
+    }
+
+    pub fn hurry(&mut self) {
+        self.hurried = true;
     }
 
     /// Ends the sweep as if every free cell had been used.

@@ -31,6 +31,9 @@ impl Machine {
     #[inline(always)]
     fn late_stop(&mut self, devices: &mut dyn Devices) -> Option<StopCode> {
         let memories = &self.config.memories;
+        if self.units.asks_collection() {
+            self.allocator.hurry();
+        }
         if let Some(code) = self.units.run_started(&self.config, devices) {
             Some(code)
         } else if let Mode::Stopping(code) = self.state.mode {

@@ -1,6 +1,8 @@
 //! The multi-cycle units, and the bus.
 
-use reduceron_formats::{ArrayMemory, Atom, AtomKind, Config, Image, StopCode, Unit, UnitOp};
+use reduceron_formats::{
+    ArrayMemory, Atom, AtomKind, Config, Image, StopCode, Unit, UnitOp, array_address,
+};
 
 use super::Devices;
 
@@ -30,6 +32,13 @@ impl Units {
     pub fn result(&self, unit: Unit, now: u64) -> Option<Atom> {
         let (result, ready) = self.results[unit as usize]?;
         (now >= ready).then_some(result)
+    }
+
+    /// Whether the operation started in the last cycle asks for a collection.
+    #[inline(always)]
+    pub fn asks_collection(&self) -> bool {
+        matches!(self.started, Some((UnitOp::ArrayPoke, [address, _], _))
+            if address.address() == array_address::MARKS)
     }
 
     /// The cycle after a start is the one in which faults show and the bus is used.

@@ -2,7 +2,9 @@
 
 mod store;
 
-use reduceron_formats::{Arithmetic, ArraySizes, AtomKind, Unit, UnitOp, array_atom};
+use reduceron_formats::{
+    Arithmetic, ArraySizes, AtomKind, Unit, UnitOp, array_address, array_atom,
+};
 use rust_hdl::prelude::*;
 
 use self::store::ArrayStore;
@@ -14,12 +16,13 @@ use super::timer::{Control, Timer};
 pub struct ArrayUnit {
     pub clock: Signal<In, Clock>,
     pub control: Signal<In, Control>,
-    /// In the cycle after `start`, as the two faults are.
+    /// In the cycle after `start`, as the three flags are.
     pub a: Signal<In, Bits<32>>,
     pub b: Signal<In, Bits<32>>,
     pub b_is_float: Signal<In, Bit>,
     pub not_an_array: Signal<Out, Bit>,
     pub out_of_range: Signal<Out, Bit>,
+    pub asks_collection: Signal<Out, Bit>,
     pub done: Signal<Out, Bit>,
     pub result: Signal<Out, Bits<32>>,
     pub kind: Signal<Out, Bits<2>>,
@@ -42,6 +45,7 @@ pub struct ArrayUnit {
     poke_ops: OpSet,
     /// An array's payload, but for its address.
     array_hint: Setting<Bits<32>>,
+    first_mark: Setting<Bits<16>>,
     integer_kind: Setting<Bits<2>>,
     float_kind: Setting<Bits<2>>,
     pointer_kind: Setting<Bits<2>>,
@@ -58,6 +62,7 @@ impl ArrayUnit {
             peek_ops: ops(&[UnitOp::ArrayPeek]),
             poke_ops: ops(&[UnitOp::ArrayPoke]),
             array_hint: Setting::new(array_atom(0).payload().to_bits()),
+            first_mark: Setting::new(array_address::MARKS.to_bits()),
             integer_kind: kind_code(AtomKind::Int),
             float_kind: kind_code(AtomKind::Float),
             pointer_kind: kind_code(AtomKind::Pointer),
@@ -95,6 +100,9 @@ impl Logic for ArrayUnit {
             self.store.write_is_float.next = self.load_is_float.val();
         }
 
+        self.asks_collection.next = self.timer.first.val()
+            & self.poke_ops.val().get_bit(self.timer.op.val().index())
+            & (self.a.val().get_bits::<16>(0) == self.first_mark.val());
         self.not_an_array.next = false;
         self.out_of_range.next = false;
         if self.timer.first.val() {
