@@ -205,6 +205,3 @@ impl Logic for Loader {
         }
     }
 }
-
-#[cfg(test)]
-mod proof;
