@@ -13,7 +13,7 @@ use regex::Regex;
 use super::{Mutant, SELECTOR, Verdict};
 
 /// Runs a command with limits on processor time and memory, which catch a mutant that never ends.
-const LIMITED: &str = r#"ulimit -t 60; ulimit -v 8000000; exec "$0" "$@""#;
+const LIMITED: &str = r#"ulimit -t 40; ulimit -v 8000000; exec "$0" "$@""#;
 
 /// Each has its sources, and the tests that should notice a change in them.
 pub struct Subject {
@@ -23,16 +23,23 @@ pub struct Subject {
 }
 
 pub const OPTIMISER: Subject = Subject {
-    sources: &["compiler/src/optimise"],
+    sources: &["compiler/src/optimise", "compiler/src/codegen/overlap"],
     tests: &[
         ("reduceron_compiler", "optimise"),
+        ("reduceron_compiler", "codegen"),
+        ("cli", "recorded_cycles"),
         ("model", "random"),
         ("model", "kept"),
     ],
 };
 pub const COLLECTOR: Subject = Subject {
     sources: &["sim/src/model/collector.rs", "sim/src/model/allocator.rs"],
-    tests: &[("model", "kept"), ("model", "random"), ("rtl", "verilator")],
+    tests: &[
+        ("model", "kept"),
+        ("cli", "recorded_cycles"),
+        ("model", "random"),
+        ("rtl", "verilator"),
+    ],
 };
 
 /// A line that can be changed without upsetting the type checker, and its replacements. `@` is
@@ -202,7 +209,9 @@ fn build_tests(workspace: &Path) -> Result<Vec<(String, PathBuf, PathBuf)>> {
         "--no-run",
         "--message-format=json-render-diagnostics",
     ]);
-    cargo.args(["-p", "reduceron-compiler", "-p", "reduceron-verify"]);
+    for package in ["reduceron", "reduceron-compiler", "reduceron-verify"] {
+        cargo.args(["-p", package]);
+    }
     let messages = output(cargo.current_dir(workspace).env_remove("CARGO_TARGET_DIR"))?;
     let executable = |line| {
         let message: serde_json::Value = serde_json::from_str(line).ok()?;
