@@ -138,6 +138,7 @@ pub fn judge_mutants(
         let chosen = super::sample(all, count, &mut random);
         sample.extend(chosen.into_iter().map(|mutant| (subject, mutant)));
     }
+    remove_stale_files(&copy, &files)?;
     for file in files.lines() {
         let mut bytes = fs::read(root.join(file))?;
         if file.ends_with(".rs") {
@@ -187,6 +188,18 @@ pub fn judge_mutants(
         }
     }
     Ok(())
+}
+
+/// Removes what an earlier run copied, and the workspace no longer has.
+fn remove_stale_files(copy: &Path, files: &str) -> Result<()> {
+    let list = copy.join("copied.txt");
+    for earlier in fs::read_to_string(&list).unwrap_or_default().lines() {
+        if files.lines().all(|file| file != earlier) && copy.join(earlier).exists() {
+            fs::remove_file(copy.join(earlier))?;
+        }
+    }
+    fs::create_dir_all(copy)?;
+    Ok(fs::write(list, files)?)
 }
 
 fn selector() -> String {
