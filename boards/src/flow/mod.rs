@@ -1,8 +1,8 @@
 //! From Verilog to a programmed FPGA, through outside tools.
 
 mod flash;
-mod floorplan;
 mod report;
+mod route;
 mod step;
 mod swap;
 mod synth;

@@ -45,6 +45,10 @@ impl<'a> Workshop<'a> {
         (self.observer)(Event::Note(text));
     }
 
+    pub fn status(&mut self, text: String) {
+        (self.observer)(Event::Status(text));
+    }
+
     pub fn read(&self, name: &str) -> Result<Vec<u8>> {
         let path = self.directory.join(name);
         fs::read(&path).with_context(|| format!("cannot read {}", path.display()))
@@ -114,7 +118,7 @@ impl<'a> Workshop<'a> {
                 shown = Instant::now();
                 let line = latest_line(&log_path).unwrap_or_default();
                 let seconds = started.elapsed().as_secs();
-                (self.observer)(Event::Status(format!("{label}, {seconds} s: {line}")));
+                self.status(format!("{label}, {seconds} s: {line}"));
             }
         };
         if !status.success() {

@@ -1,25 +1,23 @@
-//! Synthesis, place and route, and packing.
+//! Synthesis, and the steps from there to a bitstream.
 
 use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::RangeInclusive;
 
-use anyhow::{Context, Result, bail};
-use reduceron_formats::{Config, Image, Multiplier, Part};
+use anyhow::{Context, Result};
+use reduceron_formats::{Config, Image, Multiplier};
 use reduceron_hdl::hints;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use super::floorplan::pin_block_rams;
 use super::report::Report;
+use super::route::{ROUTED_FILE, board_options, nextpnr, route};
 use super::step::Workshop;
 use super::swap::{file_for_synthesis, swap};
 use super::tools::*;
 use crate::memory_files::memory_files;
-use crate::{Capacity, Family, Sources, TOP_MODULE, TextFile};
+use crate::{Family, Sources, TOP_MODULE, TextFile};
 
 pub const NETLIST_FILE: &str = "netlist.json";
-const ROUTED_FILE: &str = "routed.txt";
 const PROGRAMMED_FILE: &str = "programmed.txt";
 /// Is empty unless `ROUTED_FILE` is whole and meets timing.
 const RECORD_FILE: &str = "routed.json";
@@ -53,13 +51,13 @@ pub fn build(
     (lock.try_lock().ok())
         .with_context(|| format!("another build is using {}", workshop.directory().display()))?;
     let family = Family::of(config.board.part);
-    let (router, swapper, packer) = match family {
-        Family::Ecp5 => (NEXTPNR_ECP5, ECPBRAM, ECPPACK),
-        Family::Ice40 => (NEXTPNR_ICE40, ICEBRAM, ICEPACK),
+    let (swapper, packer) = match family {
+        Family::Ecp5 => (ECPBRAM, ECPPACK),
+        Family::Ice40 => (ICEBRAM, ICEPACK),
     };
     let memories = memory_files(config, program)?;
     let mut programs = Vec::new();
-    for tool in [YOSYS, router, swapper, packer] {
+    for tool in [YOSYS, nextpnr(family), swapper, packer] {
         programs.push(workshop.require(tool)?);
     }
 
@@ -71,8 +69,14 @@ pub fn build(
         file.write_in(workshop.directory())?;
     }
     let mut hasher = DefaultHasher::new();
-    let arguments = router_arguments(config, sources);
-    (sources, &contents, &arguments, programs, seeds.start()).hash(&mut hasher);
+    (
+        sources,
+        &contents,
+        board_options(config),
+        programs,
+        seeds.start(),
+    )
+        .hash(&mut hasher);
     let hash = hasher.finish();
     let earlier = workshop.read(RECORD_FILE).ok();
     let earlier = earlier.and_then(|json| serde_json::from_slice::<Record>(&json).ok());
@@ -84,7 +88,7 @@ pub fn build(
         None => {
             workshop.write(RECORD_FILE, "")?;
             let report = synthesise(workshop, config, sources)?;
-            let report = route(workshop, config, router, &arguments, report, seeds)?;
+            let report = route(workshop, config, &sources.constraints.name, report, seeds)?;
             let record = Record { hash, report };
             workshop.write(RECORD_FILE, serde_json::to_vec(&record)?)?;
             record.report
@@ -119,14 +123,10 @@ pub fn synthesise(workshop: &mut Workshop, config: &Config, sources: &Sources) -
     let yosys = workshop.require(YOSYS)?;
     workshop.note(format!("synthesising with {}", yosys.display()));
     workshop.run(YOSYS, "yosys", &["-p", &script])?;
-    let mut netlist: Value = serde_json::from_slice(&workshop.read(NETLIST_FILE)?)?;
-    let report = Report::of_netlist(config, &netlist)?;
-    let cells = netlist["modules"][TOP_MODULE]["cells"].as_object_mut();
-    if let (Part::Ecp5U85, Some(cells)) = (config.board.part, cells) {
-        pin_block_rams(cells);
-        workshop.write(NETLIST_FILE, serde_json::to_vec(&netlist)?)?;
-    }
-    Ok(report)
+    Report::of_netlist(
+        config,
+        &serde_json::from_slice(&workshop.read(NETLIST_FILE)?)?,
+    )
 }
 
 /// `synth_ecp5`, with its LUTs mapped in the light of [`hints`].
@@ -143,55 +143,4 @@ fn ecp5_script(workshop: &Workshop, verilog: &str) -> Result<String> {
          {synth} -run :map_luts; abc9 -maxlut 4 -script +&dch;&if,-W,1100; \
          techmap -map {mapping}; clean; {synth} -run map_cells: -json {NETLIST_FILE}"
     ))
-}
-
-fn router_arguments(config: &Config, sources: &Sources) -> Vec<String> {
-    let (board, pins) = (&config.board, &sources.constraints.name);
-    let (part, package) = (Capacity::of(board.part).option, &board.wiring.package);
-    let grade = board.wiring.speed_grade.unwrap_or(6);
-    let family = match Family::of(board.part) {
-        // The usual placer and router crowd the operand multiplexers, and do not finish.
-        Family::Ecp5 => format!(
-            "--speed {grade} --lpf {pins} --textcfg {ROUTED_FILE} --placer static --router router2"
-        ),
-        Family::Ice40 => format!("--pcf {pins} --asc {ROUTED_FILE}"),
-    };
-    let all = format!(
-        "{part} --package {package} {family} --json {NETLIST_FILE} --freq {} --timing-allow-fail",
-        board.clock_mhz
-    );
-    all.split(' ').map(String::from).collect()
-}
-
-fn route(
-    workshop: &mut Workshop,
-    config: &Config,
-    router: Tool,
-    arguments: &[String],
-    mut report: Report,
-    seeds: RangeInclusive<u32>,
-) -> Result<Report> {
-    let (program, clock) = (workshop.require(router)?, config.board.clock_mhz);
-    workshop.note(format!("placing and routing with {}", program.display()));
-    let mut best: f64 = 0.0;
-    for seed in seeds {
-        let label = format!("nextpnr-seed-{seed}");
-        let (seed_text, timing) = (seed.to_string(), format!("{label}.json"));
-        let mut arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
-        arguments.extend(["--seed", &seed_text, "--report", &timing]);
-        workshop.run(router, &label, &arguments)?;
-        report.add_routing(Family::of(config.board.part), &workshop.read(&timing)?)?;
-        report.seed = seed;
-        let fmax = report.fmax_mhz;
-        workshop.note(format!("seed {seed}: {fmax} MHz, for a {clock} MHz clock"));
-        if report.meets_timing() {
-            return Ok(report);
-        }
-        best = best.max(fmax);
-    }
-    bail!(
-        "no bitstream was written: the best seed reached {best} MHz, but the clock is {clock} MHz. \
-         Try more with --seeds, or lower board.clock-mhz with --config. The logs are in {}",
-        workshop.directory().display()
-    )
 }

@@ -4,7 +4,7 @@
 module from_block_ram(input a, output y);
     assign y = a;
     specify
-        (a => y) = 6500;
+        (a => y) = 5800;
     endspecify
 endmodule
 

@@ -1,0 +1,163 @@
+//! Finds how much each connection matters to the clock.
+//!
+//! A unit of blame flows back from the ends of paths. At each pin it divides among the inputs, in
+//! favour of those that have lately been the last to arrive. A connection's weight is its share.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use anyhow::{Result, anyhow};
+use petgraph::algo::toposort;
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::EdgeRef;
+
+use crate::clusters::Member;
+use crate::delays;
+use crate::netlist::{Bit, Netlist, is_direct};
+use crate::wires::{Terminal, Wires};
+
+/// How many analyses a lead is averaged over. With fewer, blame swings from path to path.
+const MEMORY: f32 = 10.0;
+/// The slack of an output that no path to a clock passes.
+const NO_DEADLINE: f32 = 100.0;
+
+#[derive(Clone, Copy, Default)]
+struct Arc {
+    from: usize,
+    /// All that does not depend on the placement.
+    delay: f32,
+    terminal: Option<Terminal>,
+    /// How long before the last input this one arrives, averaged over recent analyses.
+    lead: f32,
+    share: f32,
+    /// How much shorter than the longest path its own longest is.
+    slack: f32,
+}
+
+/// An output of a cell. The last stands for the ends of all paths.
+struct Node {
+    launch: f32,
+    arcs: Range<usize>,
+}
+
+pub struct Timing {
+    /// Each after those that it depends on.
+    nodes: Vec<Node>,
+    arcs: Vec<Arc>,
+}
+
+impl Timing {
+    pub fn new(netlist: &Netlist, members: &[Member], wires: &Wires) -> Result<Self> {
+        let graph = graph(netlist, members, wires);
+        let order = toposort(&graph, None).map_err(|_| anyhow!("the logic has a loop"))?;
+        let end = NodeIndex::new(0);
+        let (mut nodes, mut arcs) = (Vec::new(), Vec::new());
+        let mut ranks = vec![0; order.len()];
+        for node in order.into_iter().filter(|&node| node != end).chain([end]) {
+            ranks[node.index()] = nodes.len();
+            let first = arcs.len();
+            let inputs = graph.edges_directed(node, petgraph::Incoming);
+            arcs.extend(inputs.map(|edge| Arc {
+                from: ranks[edge.source().index()],
+                ..*edge.weight()
+            }));
+            nodes.push(Node {
+                launch: graph[node],
+                arcs: first..arcs.len(),
+            });
+        }
+        Ok(Self { nodes, arcs })
+    }
+
+    /// Gives the longest path, and weighs the wires so that each nanosecond of it costs `price`.
+    /// An input that leads by `softness` has 1/e of the last one's share.
+    pub fn analyse(&mut self, wires: &mut Wires, price: f32, softness: f32) -> f32 {
+        let period = self.trace_arrivals(wires);
+        self.share_blame(price, softness);
+        // Other wires of the same path want some of its slack too.
+        let demands = |arc: &Arc| Some((arc.terminal?, arc.share, 0.7 * arc.slack + 0.1));
+        wires.reweigh(self.arcs.iter().filter_map(demands));
+        period
+    }
+
+    /// Leaves each arc with its slack to its own node.
+    fn trace_arrivals(&mut self, wires: &Wires) -> f32 {
+        let (mut arrivals, mut times) = (Vec::with_capacity(self.nodes.len()), Vec::new());
+        for node in &self.nodes {
+            let arcs = &mut self.arcs[node.arcs.clone()];
+            times.clear();
+            times.extend(arcs.iter().map(|arc| {
+                let distant = arc.terminal.map_or(0.0, |end| wires.delay_to(end));
+                arrivals[arc.from] + arc.delay + distant
+            }));
+            let last = times.iter().copied().fold(node.launch, f32::max);
+            for (arc, time) in arcs.iter_mut().zip(&times) {
+                arc.slack = last - time;
+                arc.lead += (arc.slack - arc.lead) / MEMORY;
+            }
+            arrivals.push(last);
+        }
+        arrivals[self.nodes.len() - 1]
+    }
+
+    fn share_blame(&mut self, price: f32, softness: f32) {
+        let end = self.nodes.len() - 1;
+        let (mut blame, mut slacks) = (vec![0.0; end + 1], vec![NO_DEADLINE; end + 1]);
+        (blame[end], slacks[end]) = (price, 0.0);
+        for (index, node) in self.nodes.iter().enumerate().rev() {
+            let arcs = &mut self.arcs[node.arcs.clone()];
+            let least = arcs.iter().map(|arc| arc.lead).fold(f32::MAX, f32::min);
+            // The floors keep clear of subnormal numbers, which are slow.
+            for arc in arcs.iter_mut() {
+                arc.share = ((least - arc.lead) / softness).max(-20.0).exp();
+            }
+            let scale =
+                f32::max(blame[index], 1e-9) / arcs.iter().map(|arc| arc.share).sum::<f32>();
+            for arc in arcs {
+                arc.share *= scale;
+                arc.slack += slacks[index];
+                blame[arc.from] += arc.share;
+                slacks[arc.from] = arc.slack.min(slacks[arc.from]);
+            }
+        }
+    }
+}
+
+/// Node 0 is the end of all paths. The others are nets, with the times at which they launch.
+fn graph(netlist: &Netlist, members: &[Member], wires: &Wires) -> DiGraph<f32, Arc> {
+    let mut graph = DiGraph::new();
+    let end = graph.add_node(0.0);
+    let (mut nodes, mut readers) = (HashMap::new(), HashMap::<Bit, usize>::new());
+    for cell in &netlist.cells {
+        for (_, net) in cell.outputs() {
+            nodes.insert(net, graph.add_node(delays::launch(cell)));
+        }
+        for (_, net) in cell.inputs() {
+            *readers.entry(net).or_default() += 1;
+        }
+    }
+    for (cell, &member) in netlist.cells.iter().zip(members) {
+        for (input, net) in cell.inputs() {
+            let Some(&from) = nodes.get(&net) else {
+                continue;
+            };
+            let (terminal, wire) = match is_direct(cell, input) {
+                true => (None, 0.0),
+                false => (wires.terminal(net, member), delays::wire(readers[&net])),
+            };
+            let onward = cell.outputs().filter_map(|(output, net)| {
+                Some((nodes[&net], delays::through(cell, input, output)?))
+            });
+            let ending = delays::setup(cell, input).map(|setup| (end, setup));
+            for (to, delay) in onward.chain(ending) {
+                let arc = Arc {
+                    delay: wire + delay,
+                    terminal,
+                    ..Arc::default()
+                };
+                graph.add_edge(from, to, arc);
+            }
+        }
+    }
+    graph
+}
