@@ -92,6 +92,7 @@ impl Logic for Environment {
         clock!(self, clock, results);
         self.results.reset.next = self.reset.val();
         self.results.write.next = self.enable.val() && self.runs.val();
+        self.results.rewrites_fields.next = self.enable.val();
         for i in 0..self.alu_results.len() {
             self.results.results[i].next = self.alu_results[i].val();
             self.results.takers[i].next = self.alu_takers[i].val();

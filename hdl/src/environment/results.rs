@@ -6,13 +6,15 @@
 use reduceron_formats::Geometry;
 use rust_hdl::prelude::*;
 
-use crate::wires::{AtomBits, Takers, several};
+use crate::wires::{AtomBits, Setting, Takers, mask, several};
 
 #[derive(Default, LogicBlock)]
 pub struct Results {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
     pub write: Signal<In, Bit>,
+    /// Without `write`: the fields are being rewritten, perhaps from the heap, and are then right as held.
+    pub rewrites_fields: Signal<In, Bit>,
     /// These two have one for each ALU.
     pub results: Vec<Signal<In, Bits<32>>>,
     pub takers: Vec<Signal<In, Takers>>,
@@ -22,6 +24,7 @@ pub struct Results {
     atom: Signal<Local, AtomBits>,
     result: Vec<DFF<Bits<32>>>,
     taken_by: Vec<DFF<Takers>>,
+    all_but_fields: Setting<Takers>,
 }
 
 impl Results {
@@ -34,6 +37,7 @@ impl Results {
             atoms: several(atoms),
             result: several(alus),
             taken_by: several(alus),
+            all_but_fields: mask(1 + geometry.registers),
             ..Default::default()
         }
     }
@@ -50,6 +54,8 @@ impl Logic for Results {
             if self.write.val() {
                 self.result[alu].d.next = self.results[alu].val();
                 self.taken_by[alu].d.next = self.takers[alu].val();
+            } else if self.rewrites_fields.val() {
+                self.taken_by[alu].d.next = self.taken_by[alu].q.val() & self.all_but_fields.val();
             }
             if self.reset.val() {
                 self.taken_by[alu].d.next = 0.into();

@@ -72,6 +72,16 @@ fn rust_hdl_matches_the_model_through_collections() {
     }
 }
 
+/// A template puts a sum in a field for its exit, and reads a node instead. The next cycle stalls.
+#[test]
+fn a_node_that_is_read_replaces_a_sum_in_its_field() {
+    let source = b"total = sum [2 .. 8]\nmain = foldl xor 1 (map (\\_ -> total) [0 .. 5])";
+    let config = config(TINY_HEAP);
+    let image = compile(source, &config).unwrap();
+    let (ending, _) = run(&config, (&image, &image), 100, &Options::default());
+    assert!(matches!(ending.unwrap(), Ending::Stopped(stop) if !stop.code.is_fault()));
+}
+
 /// Verilator's build fails on any of its default warnings, so this lints the Verilog too.
 #[test]
 fn the_verilog_matches_the_model_on_a_tiny_heap_under_every_policy() {
