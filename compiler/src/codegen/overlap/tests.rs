@@ -41,7 +41,7 @@ fn block(code: &[(Op, u32)]) -> Graph {
     graph
 }
 
-/// The starts and branches of each block, down the arms that do not fail.
+/// The starts, branches and evaluations of each block, down the arms that do not fail.
 fn orders(code: &[(Op, u32)], freedom: Overlap) -> Vec<String> {
     let graph = overlap(block(code), &Config::default(), freedom, 9);
     let order = |block: &Block| {
@@ -50,6 +50,7 @@ fn orders(code: &[(Op, u32)], freedom: Overlap) -> Vec<String> {
         let names = points.filter_map(|point| match point.op {
             Op::Start(op) => Some(format!("{op:?}")),
             Op::Branch(_) => Some("if".into()),
+            Op::Eval => Some("eval".into()),
             _ => None,
         });
         names.collect::<Vec<_>>().join(" ")
@@ -113,4 +114,15 @@ fn a_loop_closes_with_work_left_over() {
         versions[0].is_empty() && (2..=4).contains(&versions.len()),
         "{versions:?}"
     );
+}
+
+#[test]
+fn a_value_is_not_evaluated_again() {
+    let code = [(Op::Eval, 9), (Op::Eval, 0), (Op::Unit(UnitOp::Div), 1)];
+    let remembering = Overlap {
+        remembers_values: true,
+        ..Overlap::STRAIGHT
+    };
+    assert_eq!(orders(&code, Overlap::STRAIGHT), ["eval eval Div"]);
+    assert_eq!(orders(&code, remembering), ["eval Div"]);
 }

@@ -17,10 +17,7 @@ fn listing(source: &str, options: &Options) -> String {
 
 /// Shows what `pass` adds to the simplifier and to the passes in `helpers`.
 fn show(pass: Pass, helpers: &[Pass], source: &str) {
-    let mut options = Options::default();
-    options
-        .disabled
-        .extend(Pass::ALL.iter().filter(|each| !helpers.contains(each)));
+    let mut options = only(helpers);
     let without = listing(source, &options);
     options.disabled.retain(|each| *each != pass);
     let with = listing(source, &options);
@@ -170,4 +167,43 @@ fn continuations() {
         f n = if isEven n then n else f (n + 1)
         main = f 7";
     show(Pass::Continuations, &[], source);
+}
+
+fn only(passes: &[Pass]) -> Options {
+    let others = Pass::ALL.into_iter().filter(|each| !passes.contains(each));
+    Options {
+        disabled: others.collect(),
+        ..Options::default()
+    }
+}
+
+#[test]
+fn a_function_that_ignores_the_elements_does_not_stop_unpacking() {
+    let source = "
+        table n = if n == 0 then [] else (n, n) : table (n - 1)
+        find' k ((a, b) : rest) = if k == a then b else find' k rest
+        skip [] = 0
+        skip (_ : rest) = skip rest
+        main = find' 2 (table 5) + skip (table 3) + skip [1, 2]";
+    assert!(listing(source, &only(&[Pass::Unpacking])).contains("Cons+Pair"));
+}
+
+#[test]
+fn a_call_is_hoisted_out_of_a_lazy_loop() {
+    let source = "
+        root n r = if r * r > n then r else root n (r + 1)
+        below n i = i : (if i < root n 0 then below n (i + 1) else [])
+        main = length (below 900 0) + length (below 400 0)";
+    let steps = |passes| optimised(source, &only(passes)).1.steps;
+    assert!(3 * steps(&[Pass::Hoisting]) < steps(&[]));
+}
+
+#[test]
+fn a_loop_that_ends_in_a_function_takes_its_argument_too() {
+    let source = "
+        pick n = if n == 0 then succ else if n == 1 then pred else pick (n - 2)
+        main = pick 6 1 + pick 7 2";
+    let (program, _) = optimised(source, &only(&[]));
+    let pick = program.functions.iter().find(|each| each.name == "pick");
+    assert_eq!(pick.unwrap().params.len(), 2);
 }

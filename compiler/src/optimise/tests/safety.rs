@@ -1,7 +1,7 @@
 //! What the optimiser must never do: repeat work, move an effect, take unbounded space, or hang.
 
 use super::{lower, optimised};
-use crate::optimise::{ArityRaising, Inlining, Level, Options, optimise};
+use crate::optimise::{ArityRaising, Inlining, Level, Options, Pass, optimise};
 
 fn at_level(level: Level) -> Options {
     Options {
@@ -38,7 +38,7 @@ fn a_list_is_not_hoisted_out_of_a_loop() {
         f k n = if n == 0 then 0 else case from k of xs@(_ : _) -> xs !! n + f k (n - 1)
         main = f 1 40 + f 2 40";
     let hoisting_off = Options {
-        disabled: vec![crate::optimise::Pass::Hoisting],
+        disabled: vec![Pass::Hoisting],
         ..Options::default()
     };
     let [with, without] =
@@ -175,4 +175,23 @@ fn programs_that_could_unfold_for_ever_stay_small() {
             .count();
         assert!(lines < 400, "{source}: {lines} lines");
     }
+}
+
+#[test]
+fn a_partial_application_does_not_fuse_with_a_list_that_its_calls_share() {
+    let source = "
+        slow n = if n == 0 then [] else if root 900 0 > 0 then n : slow (n - 1) else []
+        root n r = if r * r > n then r else root n (r + 1)
+        total [] t = t
+        total (x : xs) t = total xs (t + x)
+        uses f n = if n == 0 then 0 else f n + uses f (n - 1)
+        main = uses (total (slow 3)) 50 + uses succ 2";
+    let steps = |also: &[Pass]| {
+        let options = Options {
+            disabled: [&[Pass::FunctionSpecialisation, Pass::Hoisting], also].concat(),
+            ..Options::default()
+        };
+        optimised(source, &options).1.steps
+    };
+    assert!(steps(&[]) <= steps(&[Pass::Fusion]));
 }
