@@ -173,17 +173,22 @@ fn sprams(netlist: &str, database: &str) -> String {
 }
 
 #[test]
-#[ignore = "takes minutes"]
-fn a_board_of_another_size_builds() {
-    let (_, directory) = build_and_swap("small-45f", SMALL_ECP5);
+#[ignore = "takes minutes, and needs Verilator"]
+fn a_board_of_another_size_builds_and_its_netlist_runs_programs() {
+    let (config, directory) = build_and_swap("small-45f", SMALL_ECP5);
     let bitstream = fs::read(directory.join("reduceron.bit")).unwrap();
     assert_eq!(bitstream_part(&bitstream), Some(Part::Ecp5U45));
+    exercise_ecp5_netlist(&config, &directory);
 }
 
 #[test]
 #[ignore = "takes minutes, and needs Verilator"]
 fn the_25f_netlist_runs_programs() {
     let (config, directory) = build_and_swap("ulx3s-25f", "preset = 'ulx3s-25f'");
+    exercise_ecp5_netlist(&config, &directory);
+}
+
+fn exercise_ecp5_netlist(config: &Config, directory: &Path) {
     let (directory, mut observer) = (directory.join("build"), drop);
     let mut workshop = Workshop::new(&directory, &mut observer).unwrap();
     let mut netlist = serde_json::from_slice(&workshop.read("netlist.json").unwrap()).unwrap();
@@ -198,7 +203,7 @@ fn the_25f_netlist_runs_programs() {
         splitnets; rename -hide; opt_clean -purge; write_verilog -noattr gates.v";
     workshop.run(YOSYS, "gates", &["-p", script]).unwrap();
     let gates = fs::read_to_string(directory.join("gates.v")).unwrap();
-    exercise(&config, ecp5_stand_ins() + &gates, &directory);
+    exercise(config, ecp5_stand_ins() + &gates, &directory);
 }
 
 fn ecp5_stand_ins() -> String {
