@@ -217,7 +217,7 @@ fn show_spells_a_float_as_the_host_does() {
         0.099999994,
         1e7,
         9999999.0,
-        2097152.25,
+        2097152.0 + 0.25,
         f32::MAX,
     ];
     values.extend([1, 2, 0x7f_ffff].map(f32::from_bits));
