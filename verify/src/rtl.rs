@@ -83,6 +83,22 @@ impl Job {
         }
     }
 
+    /// Has the reset come in the middle of a collection, if the program soon starts one.
+    fn interrupting_a_collection(mut self) -> Self {
+        let Ok(mut machine) = Machine::new(&self.config, &self.image) else {
+            return self;
+        };
+        let mut console = Console::new(&self.case.input[..], Vec::new());
+        let mut collecting = (0..5_000).filter(|_| {
+            machine.step(&mut console);
+            machine.is_collecting()
+        });
+        if let Some(step) = collecting.nth(self.rehearsal as usize % 50) {
+            self.rehearsal = step * u64::from(self.config.clocks_per_step);
+        }
+        self
+    }
+
     pub fn run(&self, harness: Command, tally: &mut Tally) -> Result<(), Failure> {
         let Self { case, image, .. } = self;
         let mut machine =
@@ -141,7 +157,10 @@ pub fn quick_jobs(config: &Config) -> Result<Vec<Job>> {
         let jobs = (0..)
             .zip(cases)
             .map(|(turn, (name, case))| Job::new(name, &case, config, turn));
-        let jobs = jobs.filter_map(Result::transpose).collect::<Result<_, _>>();
+        let jobs = jobs.filter_map(Result::transpose);
+        let jobs: Result<_, _> = jobs
+            .map(|job| job.map(Job::interrupting_a_collection))
+            .collect();
         jobs.map_err(|failure| anyhow::anyhow!("{failure}"))
     })
 }

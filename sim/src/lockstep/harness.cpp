@@ -49,6 +49,8 @@ static void load_and_start() {
         clocks(1);
     }
     core->next_load_write = 0;
+    // The core must ignore the data from here on.
+    core->next_load_data ^= 0xff;
     apply_inputs();
     clocks(RESET_CLOCKS);
     core->next_run = 1;
