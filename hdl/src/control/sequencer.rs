@@ -89,6 +89,10 @@ impl Sequencer {
     }
 }
 
+#[allow(
+    clippy::nonminimal_bool,
+    reason = "each term rules out one kind of step"
+)]
 impl Logic for Sequencer {
     #[hdl_gen]
     #[rustfmt::skip]
