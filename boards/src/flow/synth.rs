@@ -69,14 +69,8 @@ pub fn build(
         file.write_in(workshop.directory())?;
     }
     let mut hasher = DefaultHasher::new();
-    (
-        sources,
-        &contents,
-        board_options(config),
-        programs,
-        seeds.start(),
-    )
-        .hash(&mut hasher);
+    let options = board_options(config);
+    (sources, &contents, options, programs, seeds.start()).hash(&mut hasher);
     let hash = hasher.finish();
     let earlier = workshop.read(RECORD_FILE).ok();
     let earlier = earlier.and_then(|json| serde_json::from_slice::<Record>(&json).ok());
@@ -123,10 +117,8 @@ pub fn synthesise(workshop: &mut Workshop, config: &Config, sources: &Sources) -
     let yosys = workshop.require(YOSYS)?;
     workshop.note(format!("synthesising with {}", yosys.display()));
     workshop.run(YOSYS, "yosys", &["-p", &script])?;
-    Report::of_netlist(
-        config,
-        &serde_json::from_slice(&workshop.read(NETLIST_FILE)?)?,
-    )
+    let netlist = serde_json::from_slice(&workshop.read(NETLIST_FILE)?)?;
+    Report::of_netlist(config, &netlist)
 }
 
 /// `synth_ecp5`, with its LUTs mapped in the light of [`hints`].
