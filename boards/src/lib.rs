@@ -10,5 +10,5 @@ pub mod rtl;
 mod sources;
 
 pub use memory_files::{MemoryFile, boot_rom, hex_files, memory_files};
-pub use part::{Capacity, Family, check, check_wiring};
+pub use part::{Capacity, Family, check, check_wiring, speed_grade};
 pub use sources::{Sources, TOP_MODULE, TextFile};

@@ -1,9 +1,10 @@
 //! What each FPGA holds, and whether a machine can be built on it.
 
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
 
 use anyhow::{Result, bail, ensure};
-use reduceron_formats::{Atom, Config, Layout, Part, Pin, SdramWiring, Wiring, sdram};
+use reduceron_formats::{Atom, Board, Config, IoStandard, Layout, Part, Pin, Wiring, sdram};
 
 use crate::rtl::{Clocking, clocks_per_bit};
 
@@ -17,7 +18,7 @@ impl Family {
     pub fn of(part: Part) -> Self {
         match part {
             Part::Ice40Up5k => Self::Ice40,
-            Part::Ecp5U12 | Part::Ecp5U25 | Part::Ecp5U45 | Part::Ecp5U85 => Self::Ecp5,
+            _ => Self::Ecp5,
         }
     }
 
@@ -44,21 +45,38 @@ pub struct Capacity {
 }
 
 impl Capacity {
-    pub const PARTS: [Part; 5] = [
+    pub const PARTS: [Part; 11] = [
         Part::Ecp5U12,
         Part::Ecp5U25,
         Part::Ecp5U45,
         Part::Ecp5U85,
+        Part::Ecp5Um25,
+        Part::Ecp5Um45,
+        Part::Ecp5Um85,
+        Part::Ecp5Um5g25,
+        Part::Ecp5Um5g45,
+        Part::Ecp5Um5g85,
         Part::Ice40Up5k,
     ];
 
     pub fn of(part: Part) -> Self {
-        let (name, option, luts, block_rams, sprams, multipliers) = match part {
-            Part::Ecp5U12 => ("LFE5U-12F", "--12k", 12_144, 32, 0, 28),
-            Part::Ecp5U25 => ("LFE5U-25F", "--25k", 24_288, 56, 0, 28),
-            Part::Ecp5U45 => ("LFE5U-45F", "--45k", 43_848, 108, 0, 72),
-            Part::Ecp5U85 => ("LFE5U-85F", "--85k", 83_640, 208, 0, 156),
-            Part::Ice40Up5k => ("iCE40UP5K", "--up5k", 5_280, 30, 4, 8),
+        let [small, medium, large] = [
+            [24_288, 56, 0, 28],
+            [43_848, 108, 0, 72],
+            [83_640, 208, 0, 156],
+        ];
+        let (name, option, [luts, block_rams, sprams, multipliers]) = match part {
+            Part::Ecp5U12 => ("LFE5U-12F", "--12k", [12_144, 32, 0, 28]),
+            Part::Ecp5U25 => ("LFE5U-25F", "--25k", small),
+            Part::Ecp5U45 => ("LFE5U-45F", "--45k", medium),
+            Part::Ecp5U85 => ("LFE5U-85F", "--85k", large),
+            Part::Ecp5Um25 => ("LFE5UM-25F", "--um-25k", small),
+            Part::Ecp5Um45 => ("LFE5UM-45F", "--um-45k", medium),
+            Part::Ecp5Um85 => ("LFE5UM-85F", "--um-85k", large),
+            Part::Ecp5Um5g25 => ("LFE5UM5G-25F", "--um5g-25k", small),
+            Part::Ecp5Um5g45 => ("LFE5UM5G-45F", "--um5g-45k", medium),
+            Part::Ecp5Um5g85 => ("LFE5UM5G-85F", "--um5g-85k", large),
+            Part::Ice40Up5k => ("iCE40UP5K", "--up5k", [5_280, 30, 4, 8]),
         };
         Self {
             name,
@@ -69,6 +87,32 @@ impl Capacity {
             multipliers,
         }
     }
+
+    /// What a design may use of the board's part, which is more than its rating if the board says so.
+    pub fn usable(board: &Board) -> Self {
+        let rated @ Self { name, option, .. } = Self::of(board.part);
+        match board.part == Part::Ecp5U12 && board.wiring.exceed_rating {
+            true => Self {
+                name,
+                option,
+                ..Self::of(Part::Ecp5U25)
+            },
+            false => rated,
+        }
+    }
+}
+
+/// Those in which an ECP5 is sold, from the slowest.
+fn speed_grades(part: Part) -> RangeInclusive<u8> {
+    match part {
+        Part::Ecp5Um5g25 | Part::Ecp5Um5g45 | Part::Ecp5Um5g85 => 8..=8,
+        _ => 6..=8,
+    }
+}
+
+/// The grade of a board's ECP5.
+pub fn speed_grade(board: &Board) -> u8 {
+    (board.wiring.speed_grade).unwrap_or(*speed_grades(board.part).start())
 }
 
 /// Refuses, with the reason, a machine that is plainly impossible. Synthesis finds the rest.
@@ -76,6 +120,15 @@ pub fn check(config: &Config) -> Result<()> {
     let board = &config.board;
     check_wiring(&board.wiring)?;
     required_pins(&board.wiring)?;
+    check_standards(board)?;
+    let grades = speed_grades(board.part);
+    ensure!(
+        grades.contains(&speed_grade(board)),
+        "speed-grade is {}, but the {} comes only in {:?}",
+        speed_grade(board),
+        Capacity::of(board.part).name,
+        Vec::from_iter(grades)
+    );
     for (name, size, least, most) in [
         ("boot-bytes", board.boot_bytes, 512, 65536),
         ("input-bytes", board.input_bytes, 2, 4096),
@@ -89,7 +142,7 @@ pub fn check(config: &Config) -> Result<()> {
     Clocking::new(config)?;
     clocks_per_bit(board)?;
 
-    let (part, geometry) = (Capacity::of(board.part), &config.geometry);
+    let (part, geometry) = (Capacity::usable(board), &config.geometry);
     let heap = config.memories.heap_nodes * geometry.fields * Atom::BITS;
     let needed = heap + geometry.templates * Layout::new(geometry).bits;
     let room = part.block_rams * Family::of(board.part).block_ram_bits() + part.sprams * SPRAM_BITS;
@@ -116,8 +169,33 @@ fn check_far_memory(config: &Config) -> Result<()> {
         "far.lines is {lines}, but the SDRAM has {}",
         sdram::LINES
     );
-    let sdram_pins = || wiring.sdram.iter().flat_map(SdramWiring::pins);
-    check_pins(wiring.pins().chain(sdram_pins()), sdram_pins())
+    check_pins(
+        wiring.pins().chain(wiring.sdram_pins()),
+        wiring.sdram_pins(),
+    )
+}
+
+fn check_standards(board: &Board) -> Result<()> {
+    let wiring = &board.wiring;
+    let sites: Vec<&str> = (wiring.pins().chain(wiring.sdram_pins()).map(Pin::site)).collect();
+    for site in wiring.pin_standards.keys() {
+        ensure!(
+            sites.contains(&site.as_str()),
+            "pin-standards names {site}, which is not one of this board's pins"
+        );
+    }
+    for site in sites {
+        let standard = wiring.standard_of(site);
+        ensure!(
+            standard == IoStandard::default() || Family::of(board.part) == Family::Ecp5,
+            "an iCE40 takes no I/O standard: the supply of each bank sets its pins' levels"
+        );
+        ensure!(
+            standard != IoStandard::Lvds || wiring.clock.as_ref().map(Pin::site) == Some(site),
+            "pin {site} cannot be LVDS: only the clock can, through pin-standards"
+        );
+    }
+    Ok(())
 }
 
 /// The pins of the oscillator, the serial input and the serial output.
@@ -187,12 +265,6 @@ pub fn check_wiring(wiring: &Wiring) -> Result<()> {
         wiring.leds.len() <= 8 && wiring.buttons.len() <= 8,
         "a board has at most 8 LEDs and 8 buttons"
     );
-    ensure!(
-        wiring
-            .speed_grade
-            .is_none_or(|grade| (6..=8).contains(&grade)),
-        "speed-grade must be 6, 7 or 8"
-    );
     Ok(())
 }
 
@@ -226,6 +298,20 @@ mod tests {
     fn impossible_boards_are_refused_with_the_reason() {
         for (text, reason) in [
             ("board.part = 'LFE5U-12F'", "but the LFE5U-12F has 576"),
+            (
+                "board.part = 'LFE5UM5G-85F'",
+                "is 6, but the LFE5UM5G-85F comes only in [8]",
+            ),
+            ("board.wiring.speed-grade = 9", "comes only in [6, 7, 8]"),
+            ("board.wiring.io-standard = 'LVDS'", "pin M1 cannot be LVDS"),
+            (
+                "board.wiring.pin-standards.Z9 = 'LVCMOS18'",
+                "names Z9, which",
+            ),
+            (
+                "preset = 'icebreaker'\nboard.wiring.io-standard = 'LVCMOS18'",
+                "an iCE40 takes no",
+            ),
             ("board.baud = 30_000_000", "cannot make 30000000 baud"),
             ("board.wiring.clock = 'P3'", "lacks serial-in, serial-out:"),
             (

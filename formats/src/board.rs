@@ -1,5 +1,7 @@
 //! The FPGA and the board that a machine is built for.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::sdram;
@@ -30,9 +32,44 @@ pub enum Part {
     Ecp5U85,
     #[serde(rename = "iCE40UP5K")]
     Ice40Up5k,
+    // A board's identity gives its part by its place in this list, so new ones go last.
+    #[serde(rename = "LFE5UM-25F")]
+    Ecp5Um25,
+    #[serde(rename = "LFE5UM-45F")]
+    Ecp5Um45,
+    #[serde(rename = "LFE5UM-85F")]
+    Ecp5Um85,
+    #[serde(rename = "LFE5UM5G-25F")]
+    Ecp5Um5g25,
+    #[serde(rename = "LFE5UM5G-45F")]
+    Ecp5Um5g45,
+    #[serde(rename = "LFE5UM5G-85F")]
+    Ecp5Um5g85,
 }
 
-/// What surrounds the FPGA. The presets take theirs from `constraints/`.
+/// The electrical standard of an ECP5's pin.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum IoStandard {
+    #[default]
+    Lvcmos33,
+    Lvcmos25,
+    Lvcmos18,
+    Lvcmos15,
+    Lvcmos12,
+    Lvttl33,
+    /// A differential pair, named by its positive pin. Only the oscillator can have it.
+    Lvds,
+}
+
+impl IoStandard {
+    /// As Lattice writes it.
+    pub fn name(self) -> String {
+        format!("{self:?}").to_uppercase()
+    }
+}
+
+/// What surrounds the FPGA.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Wiring {
@@ -40,6 +77,15 @@ pub struct Wiring {
     pub package: String,
     /// Of an ECP5. The slowest is the default.
     pub speed_grade: Option<u8>,
+    /// Lets a design use all of an LFE5U-12F's die, which is the 25F's.
+    #[serde(default)]
+    pub exceed_rating: bool,
+    /// For every pin but the SDRAM's, which are at 3.3 V.
+    #[serde(default)]
+    pub io_standard: IoStandard,
+    /// The pins that have another.
+    #[serde(default)]
+    pub pin_standards: BTreeMap<String, IoStandard>,
     /// The board, as openFPGALoader names it.
     pub programmer: String,
     pub oscillator_mhz: f64,
@@ -121,6 +167,18 @@ impl Pin {
 }
 
 impl Wiring {
+    pub fn standard_of(&self, site: &str) -> IoStandard {
+        match self.pin_standards.get(site) {
+            Some(&standard) => standard,
+            None if self.sdram_pins().any(|pin| pin.site() == site) => IoStandard::Lvcmos33,
+            None => self.io_standard,
+        }
+    }
+
+    pub fn sdram_pins(&self) -> impl Iterator<Item = &Pin> {
+        self.sdram.iter().flat_map(SdramWiring::pins)
+    }
+
     /// Without the SDRAM's, which only a machine with far memory uses.
     pub fn pins(&self) -> impl Iterator<Item = &Pin> {
         [&self.clock, &self.serial_in, &self.serial_out, &self.reset]

@@ -2,10 +2,10 @@
 
 mod limits;
 mod overrides;
+mod presets;
 
 use std::ops::RangeInclusive;
 
-use reduceron_constraints::{ICEBREAKER, ULX3S};
 use serde::{Deserialize, Serialize};
 
 use crate::{Arithmetic, ArraySizes, Board, Far, Floats, bits_for};
@@ -33,25 +33,6 @@ pub const CLOCK_RANGE_MHZ: RangeInclusive<f64> = 0.001..=100_000.0;
 /// A narrow machine updates one word of its counters in each clock of a step: two words for each of
 /// ten counters, and one more clock to write the last.
 const COUNTING_CLOCKS: usize = 21;
-
-/// Each preset's name, the TOML of its machine, and the TOML of its board's wiring.
-const PRESETS: [(&str, &str, &str); 3] = [
-    (
-        "ulx3s-85f",
-        include_str!("../presets/ulx3s-85f.toml"),
-        ULX3S,
-    ),
-    (
-        "ulx3s-25f",
-        include_str!("../presets/ulx3s-25f.toml"),
-        ULX3S,
-    ),
-    (
-        "icebreaker",
-        include_str!("../presets/icebreaker.toml"),
-        ICEBREAKER,
-    ),
-];
 
 /// What the spine-overwrite unit does with the result of a shared redex.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -164,14 +145,21 @@ pub enum ConfigError {
 
 impl Default for Config {
     fn default() -> Self {
-        Self::preset(PRESETS[0].0).expect("the presets are tested")
+        Self::preset(presets::DEFAULT).expect("the presets are tested")
     }
 }
 
 impl Config {
     /// The default comes first.
-    pub fn preset_names() -> [&'static str; 3] {
-        PRESETS.map(|(name, ..)| name)
+    pub fn preset_names() -> Vec<&'static str> {
+        presets::names()
+    }
+
+    /// The presets that are built on no other. A slow test of the machine needs only these.
+    pub fn base_preset_names() -> Vec<&'static str> {
+        let mut names = presets::names();
+        names.retain(|name| !presets::is_derived(name));
+        names
     }
 
     pub fn preset(name: &str) -> Result<Self, ConfigError> {
@@ -190,16 +178,15 @@ impl Config {
         settings: &[Override],
         base: &str,
     ) -> Result<Self, ConfigError> {
-        let (mut overrides, example) = (text.parse()?, preset_table(PRESETS[0].0)?);
+        let (mut overrides, example) = (text.parse()?, presets::table(presets::DEFAULT)?);
         for setting in settings {
             overrides::merge(&mut overrides, setting.to_table(&example));
         }
         let mut table = match overrides.remove("preset") {
-            Some(toml::Value::String(name)) => preset_table(&name)?,
+            Some(toml::Value::String(name)) => presets::table(&name)?,
             Some(other) => return Err(ConfigError::UnknownPreset(other.to_string())),
-            None => preset_table(base)?,
+            None => presets::table(base)?,
         };
-        table.insert("name".into(), "custom".into());
         let far_table = overrides::with_far_memory(&mut table, &overrides);
         let is_asked_for = overrides::far_lines(&overrides).is_some();
         let build = |mut table| {
@@ -242,12 +229,6 @@ impl Config {
             + memories.stack_frames * (geometry.registers + 1)
             + memories.update_frames
     }
-}
-
-fn preset_table(name: &str) -> Result<toml::Table, ConfigError> {
-    let preset = PRESETS.iter().find(|preset| preset.0 == name);
-    let (_, machine, pins) = preset.ok_or_else(|| ConfigError::UnknownPreset(name.into()))?;
-    Ok([*machine, *pins].join("\n").parse()?)
 }
 
 #[cfg(test)]

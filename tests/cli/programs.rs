@@ -29,7 +29,7 @@ fn on_every_machine(
 ) {
     let failures = |path: &PathBuf| {
         let mut failures = String::new();
-        for preset in Config::preset_names() {
+        for preset in Config::base_preset_names() {
             let mut config = Config::preset(preset).unwrap();
             // Some of the programs fill whatever there is.
             config.far.lines = config.far.lines.min(65536);

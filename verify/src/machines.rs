@@ -11,7 +11,7 @@ pub const LEVELS: [Level; 3] = [Level::O0, Level::O1, Level::O2];
 
 /// One time in four it has a preset's geometry. Its memories are often the smallest allowed.
 pub fn random_config(random: &mut Rng) -> Config {
-    let presets = Config::preset_names();
+    let presets = Config::base_preset_names();
     let preset = presets[random.usize(..presets.len())];
     let mut config = Config::preset(preset)
         .expect("the name is a preset's")

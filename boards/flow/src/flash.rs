@@ -1,13 +1,13 @@
 //! Programs an FPGA through openFPGALoader.
 
+use std::fmt;
 use std::io::stderr;
 use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use reduceron_boards::check_wiring;
-use reduceron_boards::{Capacity, Family};
-use reduceron_formats::{Config, Part};
+use reduceron_boards::{Capacity, check_wiring};
+use reduceron_formats::{Board, Config, Part};
 
 use crate::tools::{PROGRAMMER, on_path};
 
@@ -25,28 +25,65 @@ const FLASH_ONLY_BOARD: &str = "ice40_generic";
 const ICE40_PREAMBLE: &[u8] = &[0x7e, 0xaa, 0x99, 0x7e];
 const HEADER_BYTES: usize = 256;
 
-/// The part that a bitstream's header names. An iCE40's names none, so it counts as the UP5K.
-pub fn bitstream_part(bitstream: &[u8]) -> Option<Part> {
-    let header = &bitstream[..bitstream.len().min(HEADER_BYTES)];
-    Capacity::PARTS.into_iter().find(|&part| {
-        let mark = match Family::of(part) {
-            Family::Ecp5 => format!("Part: {}", Capacity::of(part).name).into_bytes(),
-            Family::Ice40 => ICE40_PREAMBLE.to_vec(),
-        };
-        header.windows(mark.len()).any(|bytes| bytes == mark)
-    })
+/// The FPGA that a bitstream is for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Chip {
+    pub part: Part,
+    /// An iCE40's bitstream does not say.
+    pub package: Option<String>,
 }
 
-/// `part` is what the bitstream is for. What the programmer prints goes to standard error.
-pub fn flash(config: &Config, bitstream: &Path, part: Part, memory: Memory) -> Result<()> {
+impl Chip {
+    /// From a bitstream's header. An iCE40's names no part, so it counts as the UP5K.
+    pub fn of_bitstream(bitstream: &[u8]) -> Option<Self> {
+        let header = &bitstream[..bitstream.len().min(HEADER_BYTES)];
+        if header
+            .windows(ICE40_PREAMBLE.len())
+            .any(|bytes| bytes == ICE40_PREAMBLE)
+        {
+            return Some(Self {
+                part: Part::Ice40Up5k,
+                package: None,
+            });
+        }
+        // As in `Part: LFE5U-25F-6CABGA381`, where 6 is the speed grade.
+        let header = String::from_utf8_lossy(header);
+        let (name, suffix) = header
+            .split_once("Part: ")?
+            .1
+            .split('\0')
+            .next()?
+            .rsplit_once('-')?;
+        Some(Self {
+            part: (Capacity::PARTS.into_iter()).find(|&part| Capacity::of(part).name == name)?,
+            package: Some(suffix.get(1..)?.into()),
+        })
+    }
+
+    /// Two boards with the same part in different packages have different pins.
+    pub fn is_on(&self, board: &Board) -> bool {
+        let is_same = |package: &String| package.eq_ignore_ascii_case(&board.wiring.package);
+        self.part == board.part && self.package.as_ref().is_none_or(is_same)
+    }
+}
+
+impl fmt::Display for Chip {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(Capacity::of(self.part).name)?;
+        (self.package.iter()).try_for_each(|package| write!(f, " in {package}"))
+    }
+}
+
+/// `chip` is what the bitstream is for. What the programmer prints goes to standard error.
+pub fn flash(config: &Config, bitstream: &Path, chip: &Chip, memory: Memory) -> Result<()> {
     check_wiring(&config.board.wiring)?;
     ensure!(
-        part == config.board.part,
-        "{} is for an {}, but {} has an {}",
+        chip.is_on(&config.board),
+        "{} is for an {chip}, but {} has an {} in {}",
         bitstream.display(),
-        Capacity::of(part).name,
         config.name,
-        Capacity::of(config.board.part).name
+        Capacity::of(config.board.part).name,
+        config.board.wiring.package
     );
     ensure!(
         memory == Memory::Flash || config.board.wiring.programmer != FLASH_ONLY_BOARD,

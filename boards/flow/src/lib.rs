@@ -11,6 +11,6 @@ pub mod tools;
 
 pub use bitstream::{bitstream_name, build};
 pub use directory::{BuildDirectory, Event};
-pub use flash::{Memory, bitstream_part, flash};
+pub use flash::{Chip, Memory, flash};
 pub use report::Report;
 pub use route::Effort;

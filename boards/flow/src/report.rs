@@ -82,7 +82,7 @@ impl Report {
             let counted = |name: &&str| prefixes.iter().any(|prefix| name.starts_with(prefix));
             types.filter(counted).count()
         };
-        let part = Capacity::of(config.board.part);
+        let part = Capacity::usable(&config.board);
         let report = Self {
             machine: config.name.clone(),
             part: part.name.into(),

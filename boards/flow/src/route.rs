@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use reduceron_boards::Capacity;
 use reduceron_boards::rtl::clock_rate;
+use reduceron_boards::{Capacity, speed_grade};
 use reduceron_formats::{Config, Part};
 use reduceron_placer::{Clock, Die, Progress, clocks, place};
 
@@ -45,9 +45,9 @@ impl Router {
         let (part, package) = (Capacity::of(board.part).option, &wiring.package);
         let chip = format!("{part} --package {package} --freq {}", board.clock_mhz);
         let die = match board.part {
-            Part::Ecp5U12 | Part::Ecp5U25 => Die::LFE5U_25F,
-            Part::Ecp5U45 => Die::LFE5U_45F,
-            Part::Ecp5U85 => Die::LFE5U_85F,
+            Part::Ecp5U12 | Part::Ecp5U25 | Part::Ecp5Um25 | Part::Ecp5Um5g25 => Die::LFE5U_25F,
+            Part::Ecp5U45 | Part::Ecp5Um45 | Part::Ecp5Um5g45 => Die::LFE5U_45F,
+            Part::Ecp5U85 | Part::Ecp5Um85 | Part::Ecp5Um5g85 => Die::LFE5U_85F,
             Part::Ice40Up5k => {
                 return Self {
                     tool: NEXTPNR_ICE40,
@@ -59,7 +59,7 @@ impl Router {
                 };
             }
         };
-        let chip = format!("{chip} --speed {}", wiring.speed_grade.unwrap_or(6));
+        let chip = format!("{chip} --speed {}", speed_grade(board));
         // The packed design keeps what the constraints said, SYSCONFIG included, in its settings.
         let pack = format!("--json {NETLIST_FILE} --lpf {pins} --write {PLACED_FILE} --pack-only");
         let mut routing = format!("{chip} --json {PLACED_FILE} --no-pack --textcfg {ROUTED_FILE}");

@@ -57,14 +57,14 @@ impl Top {
             number(pins.iter().rev().fold(0, add))
         };
         let button = |name: &str, pin: &Pin| pulled(family, name, pin, pin.is_active_low());
-        let outputs = |pins: &[Pin]| pins.iter().map(|pin| placed(family, pin)).collect();
+        let outputs = |pins: &[Pin]| pins.iter().map(placed).collect();
         let [clock, serial_in, serial_out] = required_pins(wiring)?;
         let reset = wiring.reset.as_ref();
         let sdram = wiring.sdram.as_ref().filter(|_| config.has_far_memory());
         let mut top = Self {
-            oscillator: placed(family, clock),
+            oscillator: placed(clock),
             serial_in: pulled(family, "serial_in", serial_in, true),
-            serial_out: placed(family, serial_out),
+            serial_out: placed(serial_out),
             reset_button: Optional::new(reset.is_some(), || {
                 reset
                     .map(|pin| button("reset_button", pin))
@@ -119,12 +119,9 @@ fn custom(text: String) -> PinConstraint {
     PinConstraint { index, constraint }
 }
 
-fn placed<D: Direction, T: Synth>(family: Family, pin: &Pin) -> Signal<D, T> {
+fn placed<D: Direction, T: Synth>(pin: &Pin) -> Signal<D, T> {
     let mut signal = Signal::default();
     signal.add_location(0, pin.site());
-    if family == Family::Ecp5 {
-        signal.add_signal_type(0, SignalType::LowVoltageCMOS_3v3);
-    }
     signal
 }
 
@@ -134,7 +131,6 @@ fn sdram_pins(wiring: &SdramWiring) -> SdramPins {
         let mut signal = Signal::default();
         for (index, pin) in pins.iter().enumerate() {
             signal.add_location(index, pin.site());
-            signal.add_signal_type(index, SignalType::LowVoltageCMOS_3v3);
             let constraint = Constraint::Slew(SlewType::Fast);
             signal.add_constraint(PinConstraint { index, constraint });
         }
@@ -142,7 +138,7 @@ fn sdram_pins(wiring: &SdramWiring) -> SdramPins {
     }
     let single = |pin| bus(std::slice::from_ref(pin));
     SdramPins {
-        clock: placed(Family::Ecp5, &wiring.clock),
+        clock: placed(&wiring.clock),
         clock_enable: single(&wiring.clock_enable),
         select_n: single(&wiring.select),
         ras_n: single(&wiring.ras),
@@ -157,7 +153,7 @@ fn sdram_pins(wiring: &SdramWiring) -> SdramPins {
 
 /// The ULX3S's buttons rely on the FPGA's resistors.
 fn pulled(family: Family, name: &str, pin: &Pin, up: bool) -> Signal<In, Bit> {
-    let mut signal = placed(family, pin);
+    let mut signal = placed(pin);
     if family == Family::Ecp5 {
         let mode = if up { "UP" } else { "DOWN" };
         signal.add_constraint(custom(format!("IOBUF PORT \"{name}\" PULLMODE={mode}")));

@@ -7,7 +7,7 @@ use toml::{Table, Value};
 /// The keys of `[board.wiring]` that say which board this is.
 const BOARD_IDENTITY: [&str; 2] = ["clock", "package"];
 /// The keys of `[board.wiring]` that could drive a pin which another board uses for something else.
-const PIN_KEYS: [&str; 9] = [
+const PIN_KEYS: &[&str] = &[
     "clock",
     "serial-in",
     "serial-out",
@@ -17,6 +17,7 @@ const PIN_KEYS: [&str; 9] = [
     "held-high",
     "sysconfig",
     "sdram",
+    "pin-standards",
 ];
 /// As in `board.wiring.sdram.clock`.
 const DEEPEST_KEY: usize = 4;
@@ -88,7 +89,7 @@ fn find<'a>(table: &'a Table, key: &[impl AsRef<str>]) -> Option<&'a Value> {
 pub(super) fn apply(preset: &mut Table, overrides: Table) {
     let is_changed = |name: &str| {
         let [old, new] = [&*preset, &overrides].map(|it| find(it, &["board", "wiring", name]));
-        new.is_some() && new != old
+        old.is_some() && new.is_some() && new != old
     };
     if BOARD_IDENTITY.into_iter().any(is_changed)
         && let Some(wiring) = preset["board"]["wiring"].as_table_mut()

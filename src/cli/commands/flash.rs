@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use reduceron_boards::Capacity;
-use reduceron_flow::{self as flow, Memory};
+use reduceron_flow::{self as flow, Chip, Memory};
 use reduceron_formats::Config;
 
 use crate::options::ConfigOptions;
@@ -23,18 +22,17 @@ pub struct Flash {
 
 impl Flash {
     pub fn execute(self) -> Result<()> {
-        let part =
-            flow::bitstream_part(&reduceron_files::read(&self.bitstream)?).with_context(|| {
+        let chip =
+            Chip::of_bitstream(&reduceron_files::read(&self.bitstream)?).with_context(|| {
                 let name = self.bitstream.display();
                 format!("{name} is not a bitstream for an ECP5 or an iCE40")
             })?;
-        let has_part = |name: &&str| Config::preset(name).is_ok_and(|c| c.board.part == part);
+        let has_chip = |name: &&str| Config::preset(name).is_ok_and(|it| chip.is_on(&it.board));
         let presets = Config::preset_names();
         let is_chosen = self.machine.board.is_some() || self.machine.has_overrides();
-        let guess = presets.into_iter().find(has_part);
+        let guess = presets.iter().copied().find(has_chip);
         let preset = guess.or(is_chosen.then_some(presets[0])).with_context(|| {
-            let part = Capacity::of(part).name;
-            format!("no preset has an {part}: give the --config that the bitstream was built with")
+            format!("no preset has an {chip}: give the --config that the bitstream was built with")
         })?;
         let memory = match self.permanent {
             true => Memory::Flash,
@@ -43,7 +41,7 @@ impl Flash {
         flow::flash(
             &self.machine.config_over(preset)?,
             &self.bitstream,
-            part,
+            &chip,
             memory,
         )
     }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use reduceron_board_simulator::{Design, SimulatedBoard};
 use reduceron_flow::tools::{Origin, YOSYS, on_path};
-use reduceron_flow::{BuildDirectory, bitstream_part};
+use reduceron_flow::{BuildDirectory, Chip};
 use reduceron_formats::{Config, Part};
 use regex::{Captures, Regex};
 use serde_json::Value;
@@ -187,7 +187,7 @@ fn sprams(netlist: &str, database: &str) -> String {
 fn a_board_of_another_size_builds_and_its_netlist_runs_programs() {
     let (config, directory) = build_and_swap("small-45f", SMALL_ECP5, "--pinned-tools");
     let bitstream = fs::read(directory.join("reduceron.bit")).unwrap();
-    assert_eq!(bitstream_part(&bitstream), Some(Part::Ecp5U45));
+    assert_eq!(Chip::of_bitstream(&bitstream).unwrap().part, Part::Ecp5U45);
     // SYSCONFIG has come through the packed design, the placer and the swap.
     let settings = fs::read_to_string(directory.join("build/programmed.txt")).unwrap();
     let bank_8 = settings.split("\n\n").find(|it| it.contains(":BANKREF8"));

@@ -45,6 +45,11 @@ fn flash_tells_the_programmer_the_board_and_the_memory() {
     run(&scratch, "flash -- -b.bin").fails(1, "Use --permanent");
     run(&scratch, "flash --permanent -- -b.bin").succeeds();
     run(&scratch, "flash a.bit --board ulx3s-85f").fails(1, "is for an LFE5U-25F");
+    run(&scratch, "flash a.bit --board icepi-zero").fails(1, "has an LFE5U-25F in CABGA256");
+    scratch.write("b.bit", "Part: LFE5U-25F-6CABGA256");
+    run(&scratch, "flash b.bit").succeeds();
+    scratch.write("c.bit", "Part: LFE5UM5G-85F-8CABGA381");
+    run(&scratch, "flash c.bit").fails(1, "no preset has an LFE5UM5G-85F in CABGA381");
     run(&scratch, "flash p.fl").fails(1, "p.fl is not a bitstream");
     let here = scratch.path("").canonicalize().unwrap();
     assert_eq!(
@@ -52,7 +57,8 @@ fn flash_tells_the_programmer_the_board_and_the_memory() {
             .read("calls")
             .replace(here.to_str().unwrap(), "HERE"),
         "openFPGALoader -b ulx3s --write-sram HERE/a.bit\n\
-         openFPGALoader -b ice40_generic --write-flash HERE/-b.bin\n"
+         openFPGALoader -b ice40_generic --write-flash HERE/-b.bin\n\
+         openFPGALoader -b icepi-zero --write-sram HERE/b.bit\n"
     );
 }
 

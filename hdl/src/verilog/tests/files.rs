@@ -40,7 +40,7 @@ fn each_presets_core_has_no_lint() {
     if lacks(&["verilator"]) {
         return;
     }
-    for name in Config::preset_names() {
+    for name in Config::base_preset_names() {
         let config = Config::preset(name).unwrap();
         lint(&print_core(&config, CORE_MODULE).unwrap());
     }
