@@ -4,7 +4,9 @@ use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use anyhow::{Result, bail, ensure};
-use reduceron_formats::{Atom, Board, Config, IoStandard, Layout, Part, Pin, Wiring, sdram};
+use reduceron_formats::{
+    Atom, Board, Config, IoStandard, Layout, MAX_PINS, Part, Pin, Wiring, sdram,
+};
 
 use crate::rtl::{Clocking, clocks_per_bit};
 
@@ -245,10 +247,8 @@ fn check_pins<'a>(
 /// Refuses wiring that no board could have.
 pub fn check_wiring(wiring: &Wiring) -> Result<()> {
     let fixed = [&wiring.clock, &wiring.serial_in, &wiring.serial_out];
-    check_pins(
-        wiring.pins(),
-        fixed.into_iter().flatten().chain(&wiring.held_high),
-    )?;
+    let fixed = fixed.into_iter().flatten().chain(&wiring.gpio);
+    check_pins(wiring.pins(), fixed.chain(&wiring.held_high))?;
     check_name(&wiring.package)?;
     check_name(&wiring.programmer)?;
     for setting in &wiring.sysconfig {
@@ -262,8 +262,8 @@ pub fn check_wiring(wiring: &Wiring) -> Result<()> {
         );
     }
     ensure!(
-        wiring.leds.len() <= 8 && wiring.buttons.len() <= 8,
-        "a board has at most 8 LEDs and 8 buttons"
+        ([&wiring.leds, &wiring.buttons, &wiring.gpio].iter()).all(|pins| pins.len() <= MAX_PINS),
+        "a board has at most {MAX_PINS} each of LEDs, buttons and general-purpose pins"
     );
     Ok(())
 }
@@ -325,6 +325,8 @@ mod tests {
             ("board.wiring.clock = 'A1\"; x'", "is not the name of a pin"),
             ("board.wiring.package = '--run'", "is not the name of a pin"),
             ("board.wiring.serial-in = '!M1'", "cannot be inverted"),
+            ("board.wiring.gpio = ['!A9']", "cannot be inverted"),
+            ("board.wiring.gpio = ['B2']", "pin B2 is used twice"),
         ] {
             let config = Config::from_toml(text, "ulx3s-85f").unwrap();
             let error = check(&config).unwrap_err().to_string();

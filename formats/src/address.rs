@@ -22,6 +22,29 @@ pub const ARGUMENTS: u32 = 0xffff_ff03;
 /// A store adds its low byte to the message of the failure that follows.
 pub const MESSAGE: u32 = 0xffff_ff04;
 
+// The next five are the board's own.
+
+/// A load gives an [`InputState`] at once, and takes nothing.
+pub const INPUT_WAITING: u32 = 0xffff_ff08;
+/// A load gives the microseconds since the program started, which wrap round after 71 minutes.
+pub const TIMER: u32 = 0xffff_ff09;
+/// A load gives the level on each general-purpose pin. One that nothing drives is pulled high.
+/// This and the next two are unmapped on a board without such pins.
+pub const PIN_LEVELS: u32 = 0xffff_ff0a;
+/// One bit for each pin: the level that it has while it is an output. A load reads it back.
+pub const PIN_OUTPUTS: u32 = 0xffff_ff0b;
+/// One bit for each pin, set while it is an output. A load reads it back.
+pub const PIN_DIRECTIONS: u32 = 0xffff_ff0c;
+
+/// What a load from [`SERIAL`] would find.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InputState {
+    /// It would wait.
+    Empty = 0,
+    Byte = 1,
+    Ended = 2,
+}
+
 /// In the result's text, this byte is followed by a float's bits as eight hexadecimal digits.
 /// The host replaces all nine by the shortest decimal form.
 pub const FLOAT_MARK: u8 = b'#';

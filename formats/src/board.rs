@@ -99,6 +99,9 @@ pub struct Wiring {
     pub buttons: Vec<Pin>,
     #[serde(default)]
     pub leds: Vec<Pin>,
+    /// General-purpose pins, which a program can read or drive.
+    #[serde(default)]
+    pub gpio: Vec<Pin>,
     #[serde(default)]
     pub held_high: Vec<Pin>,
     /// An ECP5's `SYSCONFIG` settings, each as `KEY=VALUE`.
@@ -186,6 +189,7 @@ impl Wiring {
             .flatten()
             .chain(&self.buttons)
             .chain(&self.leds)
+            .chain(&self.gpio)
             .chain(&self.held_high)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use reduceron_boards::protocol::{
-    Control, Kind, LOADING, RECORD_BYTES, RUNNING, halt, parse_report,
+    Control, GOES_ON, Kind, LOADING, RECORD_BYTES, RUNNING, halt, parse_report,
 };
 use reduceron_formats::{Counters, MAX_RESULT_BYTES, Process, Stop, StopCode};
 
@@ -157,7 +157,7 @@ impl Link<'_> {
                     return finish(&report, result, process, &mut feeder, is_halted);
                 }
                 if kind != Kind::Status {
-                    (waiting, idle_answers) = (kind == Kind::Waiting, 0);
+                    (waiting, idle_answers) = (kind == Kind::Waiting && payload != GOES_ON, 0);
                 } else if !report.is_empty()
                     || devices.is_open()
                     || waiting && feeder.has_unechoed()

@@ -138,6 +138,12 @@ pub fn bench(config: &Config, idle: &str) -> String {
             u8::from(pin.is_active_low())
         )
     });
+    let pins = 0..wiring.gpio.len();
+    let pull_ups: String = (pins
+        .clone()
+        .map(|index| format!("tri1 gpio_{index};\n    ")))
+    .collect();
+    let gpio: String = (pins.map(|index| format!(", .gpio${index}(gpio_{index})"))).collect();
     let (mut model, mut chip, mut sdram) = ("", String::new(), String::new());
     if config.has_far_memory() {
         for (pin, width) in SDRAM_PINS {
@@ -152,9 +158,9 @@ pub fn bench(config: &Config, idle: &str) -> String {
     format!(
         "{model}/* verilator lint_off PINMISSING */
 module bench(input clock, input serial_in, input reset, output serial_out, output idle);
-    {chip}
+    {pull_ups}{chip}
     {TOP_MODULE} board(.oscillator(clock), .serial_in(serial_in), .serial_out(serial_out)
-        {reset}{released}{sdram});
+        {reset}{released}{gpio}{sdram});
     assign idle = {idle};
 endmodule
 "

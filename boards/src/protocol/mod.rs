@@ -69,12 +69,15 @@ pub enum Kind {
     Status = 0x5,
     Output = 0x6,
     Result = 0x9,
-    /// The program is waiting for input, and none is queued.
+    /// The program is waiting for input and none is queued, unless this has [`GOES_ON`].
     Waiting = 0xa,
     /// The program read this byte.
     Took = 0xc,
     Report = 0xf,
 }
+
+/// The program has looked for input without waiting. It is said once, for the host to start sending.
+pub const GOES_ON: u8 = 1;
 
 pub const LOADING: u8 = 1;
 pub const RUNNING: u8 = 2;

@@ -15,6 +15,7 @@ mod boot_rom;
 mod crc;
 mod devices;
 mod framer;
+mod gpio;
 mod input_queue;
 mod loader;
 mod pll;
@@ -22,6 +23,7 @@ mod ports;
 mod reporter;
 mod sdram;
 mod shell;
+mod timer;
 mod top;
 mod uart;
 

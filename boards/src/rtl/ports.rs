@@ -27,6 +27,15 @@ pub struct BusDevice {
     pub end_of_input: Signal<Out, Bit>,
 }
 
+/// One bit for each general-purpose pin. A pin is driven while its direction is set.
+#[derive(Clone, Debug, Default, LogicInterface)]
+pub struct PinDriver {
+    pub outputs: Signal<Out, Bits<8>>,
+    pub directions: Signal<Out, Bits<8>>,
+    /// From the pins, in no clock's time.
+    pub levels: Signal<In, Bits<8>>,
+}
+
 /// Reads the core's `status` and `counters`.
 #[derive(Clone, Debug, Default, LogicInterface)]
 pub struct StatusReader {

@@ -1,14 +1,15 @@
 //! Everything between the core and the pins that is the same on every FPGA.
 
 use anyhow::Result;
-use reduceron_formats::Config;
+use reduceron_formats::{Board, Config};
+use reduceron_hdl::Optional;
 use rust_hdl::prelude::*;
 
 use super::boot_rom::BootRom;
 use super::devices::Devices;
 use super::framer::Framer;
 use super::loader::Loader;
-use super::ports::{BusDevice, FrameSource, LoadDriver, StatusReader};
+use super::ports::{BusDevice, FrameSource, LoadDriver, PinDriver, StatusReader};
 use super::reporter::Reporter;
 use super::uart::{Receiver, clocks_per_bit};
 
@@ -22,6 +23,8 @@ pub struct Shell {
     pub buttons: Signal<In, Bits<8>>,
     /// Until the program stores to them, from bit 0: running, fault, finished, collecting, ready.
     pub leds: Signal<Out, Bits<8>>,
+    /// Only after [`with_pins`](Self::with_pins).
+    pub pins: Optional<PinDriver>,
     pub load: LoadDriver,
     /// The host wants the run ended. It may be left open, and Ctrl-C then fetches no counters.
     pub halt: Signal<Out, Bit>,
@@ -50,11 +53,21 @@ impl Shell {
             receiver: Receiver::new(clocks_per_bit),
             boot_rom: BootRom::new(boot_rom),
             loader: Loader::new().with_far_memory(config.has_far_memory()),
-            devices: Devices::new(config.board.input_bytes),
+            devices: Devices::new(&config.board, 0),
             reporter: Reporter::new(),
             framer: Framer::new(clocks_per_bit),
             ..Default::default()
         })
+    }
+
+    /// Adds the general-purpose pins of the board's wiring.
+    pub fn with_pins(self, board: &Board) -> Self {
+        let count = board.wiring.gpio.len();
+        Self {
+            pins: Optional::new(count > 0, PinDriver::default),
+            devices: Devices::new(board, count),
+            ..self
+        }
     }
 }
 
@@ -93,6 +106,11 @@ impl Logic for Shell {
         self.devices.input_valid.next = self.loader.input_valid.val();
         self.devices.input_data.next = self.loader.input_data.val();
         self.devices.buttons.next = self.buttons.val();
+        for _pins in 0..self.pins.count() {
+            self.pins.outputs.next = self.devices.pins.outputs.val();
+            self.pins.directions.next = self.devices.pins.directions.val();
+            self.devices.pins.levels.next = self.pins.levels.val();
+        }
 
         StatusReader::link(&mut self.status, &mut self.reporter.status);
         FrameSource::join(&mut self.devices.frames, &mut self.reporter.program);

@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 use reduceron_formats::sdram::LINE_BITS;
-use reduceron_formats::{Config, Image, Pin, SdramWiring, StopCode};
+use reduceron_formats::{Config, Image, MAX_PINS, Pin, SdramWiring, StopCode};
 use reduceron_hdl::Core;
 use reduceron_hdl::{Optional, Setting, number};
 use rust_hdl::prelude::*;
 
+use super::gpio::Pad;
 use super::sdram::SdramPins;
 use super::{Clocking, FarMemory, Shell};
 use crate::part::{Family, required_pins};
@@ -23,10 +24,13 @@ pub struct Top {
     pub reset_button: Optional<Signal<In, Bit>>,
     pub buttons: Vec<Signal<In, Bit>>,
     pub leds: Vec<Signal<Out, Bit>>,
+    pub gpio: Vec<Signal<InOut, Bit>>,
     pub held_high: Vec<Signal<Out, Bit>>,
     pub sdram: Optional<SdramPins>,
     clock: Signal<Local, Clock>,
     pressed: Signal<Local, Bits<8>>,
+    levels: Signal<Local, Bits<8>>,
+    pads: Vec<Pad>,
     pll: Clocking,
     shell: Shell,
     core: Core,
@@ -41,7 +45,8 @@ pub struct Top {
     lit: DFF<Bits<8>>,
     hold_clocks: Setting<Bits<8>>,
     reset_is_low: Setting<Bit>,
-    button_bits: Vec<Setting<Bits<8>>>,
+    /// Each has one bit set.
+    single_bits: Vec<Setting<Bits<8>>>,
     low_buttons: Setting<Bits<8>>,
     low_leds: Setting<Bits<8>>,
     sdram_fault: Setting<Bits<4>>,
@@ -74,6 +79,10 @@ impl Top {
                 .map(|(index, pin)| button(&format!("buttons${index}"), pin))
                 .collect(),
             leds: outputs(&wiring.leds),
+            gpio: (wiring.gpio.iter().enumerate())
+                .map(|(index, pin)| pulled(family, &format!("gpio${index}"), pin, true))
+                .collect(),
+            pads: wiring.gpio.iter().map(|_| Pad::new(family)).collect(),
             held_high: outputs(&wiring.held_high),
             sdram: Optional::new(sdram.is_some(), || {
                 sdram.map(sdram_pins).unwrap_or_default()
@@ -81,17 +90,17 @@ impl Top {
             far: Optional::new(sdram.is_some(), || FarMemory::new(config)),
             sdram_fault: number(StopCode::SdramFailed as usize),
             pll: Clocking::new(config)?,
-            shell: Shell::new(config, crate::memory_files::boot_rom(config, None)?)?,
+            shell: Shell::new(config, crate::memory_files::boot_rom(config, None)?)?
+                .with_pins(&config.board),
             core: Core::with_templates(config, &Image::empty(config)).haltable(),
             hold_clocks: number(RESET_HOLD_CLOCKS),
             reset_is_low: Setting::new(reset.is_some_and(Pin::is_active_low)),
-            button_bits: (0..wiring.buttons.len())
-                .map(|index| number(1 << index))
-                .collect(),
+            single_bits: (0..MAX_PINS).map(|index| number(1 << index)).collect(),
             low_buttons: low_mask(&wiring.buttons),
             low_leds: low_mask(&wiring.leds),
             clock: Default::default(),
             pressed: Default::default(),
+            levels: Default::default(),
             early_healthy: Default::default(),
             healthy: Default::default(),
             early_buttons: Default::default(),
@@ -152,7 +161,7 @@ fn sdram_pins(wiring: &SdramWiring) -> SdramPins {
 }
 
 /// The ULX3S's buttons rely on the FPGA's resistors.
-fn pulled(family: Family, name: &str, pin: &Pin, up: bool) -> Signal<In, Bit> {
+fn pulled<D: Direction>(family: Family, name: &str, pin: &Pin, up: bool) -> Signal<D, Bit> {
     let mut signal = placed(pin);
     if family == Family::Ecp5 {
         let mode = if up { "UP" } else { "DOWN" };
@@ -190,7 +199,7 @@ impl Logic for Top {
         self.pressed.next = 0.into();
         for i in 0..self.buttons.len() {
             if self.buttons[i].val() {
-                self.pressed.next = self.pressed.val() | self.button_bits[i].val();
+                self.pressed.next = self.pressed.val() | self.single_bits[i].val();
             }
         }
         self.early_buttons.d.next = self.pressed.val() ^ self.low_buttons.val();
@@ -199,6 +208,18 @@ impl Logic for Top {
         self.lit.d.next = self.shell.leds.val();
         for i in 0..self.leds.len() {
             self.leds[i].next = self.lit.q.val().get_bit(i) ^ self.low_leds.val().get_bit(i);
+        }
+        self.levels.next = 0.into();
+        for i in 0..self.gpio.len() {
+            Signal::<InOut, Bit>::link(&mut self.gpio[i], &mut self.pads[i].pin);
+            self.pads[i].drives.next = self.shell.pins.directions.val().get_bit(i);
+            self.pads[i].driven.next = self.shell.pins.outputs.val().get_bit(i);
+            if self.pads[i].level.val() {
+                self.levels.next = self.levels.val() | self.single_bits[i].val();
+            }
+        }
+        for _pins in 0..self.shell.pins.count() {
+            self.shell.pins.levels.next = self.levels.val();
         }
         for i in 0..self.held_high.len() {
             self.held_high[i].next = true;

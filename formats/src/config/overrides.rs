@@ -14,6 +14,7 @@ const PIN_KEYS: &[&str] = &[
     "reset",
     "buttons",
     "leds",
+    "gpio",
     "held-high",
     "sysconfig",
     "sdram",
@@ -85,7 +86,7 @@ fn find<'a>(table: &'a Table, key: &[impl AsRef<str>]) -> Option<&'a Value> {
 }
 
 /// Overrides that change the clock pin or the package describe another board, which must not
-/// inherit the preset's pins.
+/// inherit the preset's pins. Those that have another use for a general-purpose pin do without them.
 pub(super) fn apply(preset: &mut Table, overrides: Table) {
     let is_changed = |name: &str| {
         let [old, new] = [&*preset, &overrides].map(|it| find(it, &["board", "wiring", name]));
@@ -96,7 +97,24 @@ pub(super) fn apply(preset: &mut Table, overrides: Table) {
     {
         wiring.retain(|key, _| !PIN_KEYS.contains(&key));
     }
+    // All go, since those that were left would have other numbers.
+    if let Some(uses) = find(&overrides, &["board", "wiring"])
+        && let Some(Value::Array(gpio)) = find(preset, &["board", "wiring", "gpio"])
+        && (gpio.iter().filter_map(Value::as_str)).any(|site| names_pin(uses, site))
+        && let Some(wiring) = preset["board"]["wiring"].as_table_mut()
+    {
+        wiring.remove("gpio");
+    }
     merge(preset, overrides);
+}
+
+fn names_pin(value: &Value, site: &str) -> bool {
+    match value {
+        Value::String(pin) => pin.trim_start_matches('!') == site,
+        Value::Array(values) => values.iter().any(|it| names_pin(it, site)),
+        Value::Table(table) => table.values().any(|it| names_pin(it, site)),
+        _ => false,
+    }
 }
 
 /// What the overrides say of `far.lines`.
@@ -169,6 +187,14 @@ mod tests {
         );
         let same = "board.wiring = { package = 'CABGA381', clock = 'G2' }";
         assert_eq!(pins(same), pins(""));
+    }
+
+    #[test]
+    fn another_use_for_a_general_purpose_pin_takes_them_all_away() {
+        let gpio = |text| with(text, &[]).unwrap().board.wiring.gpio.len();
+        assert_eq!(gpio("board.wiring.leds = ['B2']"), 8);
+        assert_eq!(gpio("board.wiring.leds = ['B2', '!A9']"), 0);
+        assert_eq!(gpio("board.wiring = { reset = 'A9', gpio = ['B11'] }"), 1);
     }
 
     #[test]

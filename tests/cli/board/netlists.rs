@@ -120,8 +120,9 @@ fn the_icebreakers_bitstream_runs_programs() {
 /// `icebox_vlog` declares each port twice, which Verilator allows only with this kind of header.
 fn old_style_ports(netlist: &str) -> String {
     let header = Regex::new(r"(?m)^module reduceron \((.*)\);").unwrap();
+    let direction = Regex::new("(input|output|inout) ").unwrap();
     let rewrite = |header: &Captures| {
-        let names = header[1].replace("input ", "").replace("output ", "");
+        let names = direction.replace_all(&header[1], "");
         format!(
             "module reduceron({names}); {};",
             header[1].replace(',', ";")

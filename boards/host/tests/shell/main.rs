@@ -157,9 +157,66 @@ fn a_plain_line_shows_errors_as_text_and_has_no_arguments() {
 }
 
 #[test]
+fn pins_are_driven_only_as_outputs_and_only_during_a_run() {
+    let mut script = vec![Load(PIN_LEVELS), Store(PIN_OUTPUTS, 0xc5), Load(PIN_LEVELS)];
+    script.extend([Store(PIN_DIRECTIONS, 0x8f), Load(PIN_LEVELS)]);
+    script.extend([Load(PIN_OUTPUTS), Load(PIN_DIRECTIONS)]);
+    let mut bench = board_with_program(&script);
+    bench.settle();
+    assert_eq!(bench.loaded, [0x3f, 0x3f, 0x35, 0x05, 0x0f]);
+    bench.write_all(&[Control::Stop as u8]).unwrap();
+    bench.settle();
+    assert_eq!(bench.shell.pins.directions.val(), 0);
+}
+
+#[test]
+fn the_timer_starts_with_each_run_and_counts_microseconds() {
+    // An access takes three clocks, and a microsecond twelve.
+    let mut bench = blank_board(&[Load(TIMER); 401]);
+    for _ in 0..2 {
+        load(&mut bench, b"");
+        let times = std::mem::take(&mut bench.loaded);
+        assert_eq!((times[0], times[400]), (0, 100));
+    }
+}
+
+#[test]
+fn a_look_for_input_never_waits_and_takes_nothing() {
+    let look = Load(INPUT_WAITING);
+    let script = [
+        look,
+        Load(INPUT_ENDED),
+        look,
+        Load(SERIAL),
+        Load(INPUT_ENDED),
+        look,
+    ];
+    let mut bench = blank_board(&script);
+    load(&mut bench, b"a");
+    assert_eq!(bench.loaded, [0, 0, 1, b'a', 1, 2]);
+}
+
+#[test]
 fn the_addresses_beside_the_devices_are_unmapped() {
-    let loads = [4, STANDARD_ERROR, EXIT, MESSAGE, INPUT_ENDED - 8].map(Load);
-    let stores = [7, 8, INPUT_ENDED, MESSAGE + 1, EXIT + 8].map(|address| Store(address, 0));
+    let loads = [
+        4,
+        STANDARD_ERROR,
+        EXIT,
+        MESSAGE,
+        INPUT_ENDED - 8,
+        TIMER + 16,
+    ]
+    .map(Load);
+    let stores = [
+        9,
+        16,
+        INPUT_ENDED,
+        MESSAGE + 1,
+        TIMER,
+        PIN_LEVELS,
+        PIN_DIRECTIONS + 1,
+    ]
+    .map(|address| Store(address, 0));
     for access in loads.into_iter().chain(stores) {
         assert_eq!(
             board_with_program(&[access]).settle(),

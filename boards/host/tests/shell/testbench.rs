@@ -35,6 +35,7 @@ pub struct Bench {
 pub fn config() -> Config {
     let mut config = Config::preset("icebreaker").unwrap();
     config.board.input_bytes = 4;
+    config.board.wiring.gpio.truncate(6);
     quicken_line(&mut config);
     config
 }
@@ -47,7 +48,7 @@ pub fn counter_word(select: u64) -> u64 {
 impl Bench {
     pub fn new(boot_rom: Vec<u8>, script: &[Access]) -> Self {
         let mut bench = Self {
-            shell: Shell::new(&config(), boot_rom).unwrap(),
+            shell: (Shell::new(&config(), boot_rom).unwrap()).with_pins(&config().board),
             script: script.to_vec(),
             written: Vec::new(),
             loaded: Vec::new(),
@@ -85,6 +86,8 @@ impl Bench {
 
     fn clock(&mut self) {
         self.shell.serial_in.next = self.levels_in.pop_front().unwrap_or(true);
+        let pins = &mut self.shell.pins;
+        pins.levels.next = pins.outputs.val() | !pins.directions.val();
         self.shell.clock.next = false.into();
         assert!(simulate(&mut self.shell, 50));
         self.watch_core_ports();
