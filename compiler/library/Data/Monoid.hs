@@ -6,11 +6,13 @@ module Data.Monoid (module Data.Monoid, Monoid (..), (<>), Endo (..)) where
 
 import Reduceron.Foldable (Endo (..))
 import Reduceron.Monad ((<|>))
+import Reduceron.Monoid (Semigroup (..), stimesIdempotentMonoid)
 
 newtype Sum a = Sum {getSum :: a} deriving (Eq, Ord, Show, Read, Bounded, Num, Functor, Foldable, Traversable)
 
 instance Num a => Semigroup (Sum a) where
   a <> b = a + b
+  stimes n a = fromIntegral n * a
 
 instance Num a => Monoid (Sum a) where
   mempty = 0
@@ -19,6 +21,7 @@ newtype Product a = Product {getProduct :: a} deriving (Eq, Ord, Show, Read, Bou
 
 instance Num a => Semigroup (Product a) where
   a <> b = a * b
+  stimes n a = a ^ n
 
 instance Num a => Monoid (Product a) where
   mempty = 1
@@ -27,6 +30,7 @@ newtype All = All {getAll :: Bool} deriving (Eq, Ord, Show, Read, Bounded)
 
 instance Semigroup All where
   All a <> All b = All (a && b)
+  stimes = stimesIdempotentMonoid
 
 instance Monoid All where
   mempty = All True
@@ -35,6 +39,7 @@ newtype Any = Any {getAny :: Bool} deriving (Eq, Ord, Show, Read, Bounded)
 
 instance Semigroup Any where
   Any a <> Any b = Any (a || b)
+  stimes = stimesIdempotentMonoid
 
 instance Monoid Any where
   mempty = Any False
@@ -43,6 +48,7 @@ newtype First a = First {getFirst :: Maybe a} deriving (Eq, Ord, Show, Read, Fun
 
 instance Semigroup (First a) where
   First a <> First b = First (a <|> b)
+  stimes = stimesIdempotentMonoid
 
 instance Monoid (First a) where
   mempty = First Nothing
@@ -51,6 +57,7 @@ newtype Last a = Last {getLast :: Maybe a} deriving (Eq, Ord, Show, Read, Functo
 
 instance Semigroup (Last a) where
   Last a <> Last b = Last (b <|> a)
+  stimes = stimesIdempotentMonoid
 
 instance Monoid (Last a) where
   mempty = Last Nothing
@@ -59,6 +66,7 @@ newtype Dual a = Dual {getDual :: a} deriving (Eq, Ord, Show, Read, Bounded, Fun
 
 instance Semigroup a => Semigroup (Dual a) where
   Dual a <> Dual b = Dual (b <> a)
+  stimes n (Dual a) = Dual (stimes n a)
 
 instance Monoid a => Monoid (Dual a) where
   mempty = Dual mempty

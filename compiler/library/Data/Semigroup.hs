@@ -4,23 +4,19 @@
 -- | Wrappers that choose a semigroup for a type.
 module Data.Semigroup
   ( module Data.Semigroup, Semigroup (..), All (..), Any (..), Dual (..), Endo (..), Product (..), Sum (..),
+    stimesIdempotentMonoid, stimesMonoid,
   )
 where
 
 import Data.List.NonEmpty (NonEmpty)
 import Data.Monoid hiding (First (..), Last (..))
-import Reduceron.Monoid (Semigroup (..))
-import Reduceron.Num (powerBy)
+import Reduceron.Monoid (Semigroup (..), stimesIdempotentMonoid, stimesMonoid)
 
 sconcat :: Semigroup a => NonEmpty a -> a
 sconcat xs = foldr1 (<>) xs
 
-mtimesDefault, stimesMonoid :: (Integral n, Monoid a) => n -> a -> a
+mtimesDefault :: (Integral n, Monoid a) => n -> a -> a
 mtimesDefault n x = if n == 0 then mempty else stimes n x
-stimesMonoid n x
-  | n < 0 = error "stimesMonoid: negative multiplier"
-  | n == 0 = mempty
-  | otherwise = powerBy (<>) x n
 
 newtype Min a = Min {getMin :: a} deriving (Eq, Ord, Show, Read, Bounded, Num, Functor, Foldable, Traversable)
 

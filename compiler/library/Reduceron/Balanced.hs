@@ -7,6 +7,7 @@ module Reduceron.Balanced where
 
 import Data.Foldable (Foldable (..))
 import Reduceron.Monad (liftA2, (<|>))
+import Reduceron.Monoid (Semigroup (..), stimesIdempotentMonoid)
 import Reduceron.Prim (Atom)
 import Reduceron.Show (showsApplied)
 import Reduceron.Small (small)
@@ -146,6 +147,7 @@ instance (Show k, Show a) => Show (Map k a) where
 
 instance Ord k => Semigroup (Map k a) where
   a <> b = combine (\_ x _ -> Just x) id id a b
+  stimes = stimesIdempotentMonoid
 
 instance Ord k => Monoid (Map k a) where
   mempty = Tip

@@ -59,6 +59,7 @@ newtype Endo a = Endo {appEndo :: a -> a}
 
 instance Semigroup (Endo a) where
   Endo f <> Endo g = Endo (f . g)
+  stimes = stimesMonoid
 
 instance Monoid (Endo a) where
   mempty = Endo id

@@ -24,11 +24,20 @@ class Semigroup a => Monoid a where
   mappend a b = a <> b
   mconcat xs = foldr mappend mempty xs
 
+stimesMonoid, stimesIdempotentMonoid :: (Integral n, Monoid a) => n -> a -> a
+stimesMonoid n x = stimesOr mempty n (powerBy (<>) x n)
+stimesIdempotentMonoid n x = stimesOr mempty n x
+
+-- | Its first argument for a count of 0, and its last for a greater one.
+stimesOr :: Integral n => a -> n -> a -> a
+stimesOr none n some
+  | n < 0 = error "stimes: negative multiplier"
+  | n == 0 = none
+  | otherwise = some
+
 instance Semigroup [a] where
   xs <> ys = xs ++ ys
-  stimes n xs
-    | n < 0 = error "stimes: [], negative multiplier"
-    | otherwise = concat (replicate (fromIntegral n) xs)
+  stimes n xs = stimesOr [] n (concat (replicate (fromIntegral n) xs))
 
 instance Monoid [a] where
   mempty = []
@@ -37,6 +46,7 @@ instance Semigroup Ordering where
   LT <> _ = LT
   EQ <> next = next
   GT <> _ = GT
+  stimes = stimesIdempotentMonoid
 
 instance Monoid Ordering where
   mempty = EQ
@@ -45,6 +55,8 @@ instance Semigroup a => Semigroup (Maybe a) where
   Nothing <> b = b
   a <> Nothing = a
   Just a <> Just b = Just (a <> b)
+  stimes _ Nothing = Nothing
+  stimes n (Just a) = stimesOr Nothing n (Just (stimes n a))
 
 instance Semigroup a => Monoid (Maybe a) where
   mempty = Nothing
@@ -55,6 +67,7 @@ instance Semigroup (Either a b) where
 
 instance Semigroup b => Semigroup (a -> b) where
   f <> g = \x -> f x <> g x
+  stimes n f = \x -> stimes n (f x)
 
 instance Monoid b => Monoid (a -> b) where
   mempty = \_ -> mempty

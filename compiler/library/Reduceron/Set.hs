@@ -3,6 +3,7 @@ module Reduceron.Set (Set (..)) where
 
 import Data.Foldable (Foldable (..))
 import Reduceron.Balanced
+import Reduceron.Monoid (Semigroup (..), stimesIdempotentMonoid)
 import Reduceron.Show (showsApplied)
 
 newtype Set a = Set (Map a ())
@@ -18,6 +19,7 @@ instance Show a => Show (Set a) where
 
 instance Ord a => Semigroup (Set a) where
   Set a <> Set b = Set (a <> b)
+  stimes = stimesIdempotentMonoid
 
 instance Ord a => Monoid (Set a) where
   mempty = Set Tip

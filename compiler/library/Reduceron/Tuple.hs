@@ -170,12 +170,15 @@ instance (Ix a, Ix b, Ix c, Ix d) => Ix (a, b, c, d) where
 
 instance Semigroup () where
   _ <> _ = ()
+  stimes _ _ = ()
 
 instance (Semigroup a, Semigroup b) => Semigroup (a, b) where
   (a, b) <> (a', b') = (a <> a', b <> b')
+  stimes n (a, b) = (stimes n a, stimes n b)
 
 instance (Semigroup a, Semigroup b, Semigroup c) => Semigroup (a, b, c) where
   (a, b, c) <> (a', b', c') = (a <> a', b <> b', c <> c')
+  stimes n (a, b, c) = (stimes n a, stimes n b, stimes n c)
 
 instance Monoid () where
   mempty = ()

@@ -12,6 +12,7 @@ import Data.Function
 import Data.Functor
 import Data.Functor.Identity
 import qualified Data.List.NonEmpty as NonEmpty
+import qualified Data.Map as Map
 import Data.Maybe
 import Data.Monoid
 import Data.Ord
@@ -30,6 +31,7 @@ main = do
   check "folds" [[foldr (-) 0 t, foldl (-) 0 t, foldr' (-) 0 t, sum t, product t, length t, fromEnum (elem 3 t)] ++ toList t | t <- map tree lists]
   check "monoids" [(foldMap Sum xs, foldMap (Any . even) xs, foldMap (First . half) xs, foldMap (Last . half) xs, getDual (foldMap (Dual . show) xs), appEndo (foldMap (Endo . (-)) xs) 0) | xs <- lists]
   check "semigroups" [(foldMap (Just . Semigroup.Max) xs, Semigroup.stimes (3 :: Int) xs, map NonEmpty.head (NonEmpty.group xs)) | xs <- lists]
+  check "stimes" [(Semigroup.stimes n ((Sum n, Product n, Any True), (Just "a", First (half n), Dual "ab"), (LT, (), Map.singleton n n)), appEndo (Semigroup.stimes n (Endo succ)) n, Semigroup.stimes n show n) | n <- [0 .. 3 :: Int]]
   check "traversals" [(traverse half t, mapAccumR (\s x -> (s + x, s)) 0 t) | t <- map tree lists]
   check "Maybe" [[asum (map half xs), msum (map half xs), foldM (\a x -> half (a + x)) 0 xs, foldrM (\x a -> half (a + x)) 0 xs, mfilter odd (listToMaybe xs)] | xs <- lists]
   check "lists" [filterM (const [True, False]) xs ++ replicateM 2 xs ++ [liftA2 (-) xs xs, xs <* "ab", "ab" *> xs, mapMaybe half xs, getZipList (liftA2 (-) (ZipList xs) (pure 1))] | xs <- lists]
