@@ -3,7 +3,7 @@
 use crate::components::components;
 use crate::diagnostic::Diagnostic;
 use crate::haskell::convert::Converter;
-use crate::haskell::gather::{Gathered, check_distinct};
+use crate::haskell::gather::{Gathered, check_distinct, undefined};
 use crate::haskell::program::{ModuleId, Program, Role, Unchecked};
 use crate::haskell::term::Var;
 use crate::haskell::types::{ClassId, Predicate, Scheme};
@@ -89,6 +89,13 @@ pub fn declare_methods<'a>(
     );
     for (pattern, _) in &body.patterns {
         program.error(pattern.span, "only methods can be defined here");
+    }
+    let defined = body.functions.iter().map(|(name, _)| name.text);
+    for (signed, _) in &body.signatures {
+        if !defined.clone().any(|name| name == signed.text) {
+            let error = undefined(*signed, "signature", defined.clone());
+            program.errors.push(error);
+        }
     }
     let mut definitions = Vec::new();
     for (name, equations) in body.functions {

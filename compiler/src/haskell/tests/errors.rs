@@ -106,6 +106,7 @@ fn faulty_declarations() {
         "f :: Maybe -> Int\nf = f\ng :: Int a => a\ng = g\ninstance Functor Int\ntype Pair a = (a, a)\ninstance Functor Pair",
         "class B a => A a\nclass A a => B a",
         "newtype N = N Int Int\ndata t = T",
+        "data T = T\ninstance Show T where show :: T -> String",
         "data T = T Int deriving (Enum, Num, Functor, Eq)\ninstance Eq T\ninstance Show [T]\ninstance Show T where shw _ = \"\"",
         "data F a = F (a -> Int) deriving Functor\ndata R = A { x :: Int } | B { x :: Bool }",
     );
