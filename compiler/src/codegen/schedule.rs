@@ -15,35 +15,33 @@ use super::tracer::Tracer;
 /// this, which saves them a cycle.
 const MOST_COPIES_OF_DEFAULT: usize = 3;
 
-/// An index into [`Schedule::templates`].
-pub type TemplateId = usize;
-
 /// The template for each case, and for `None`, the default.
-pub type Alternatives = Vec<(Option<ValueId>, TemplateId)>;
+pub type Alternatives = Vec<(Option<ValueId>, usize)>;
 
 pub struct Scheduled {
     pub unlinked: UnlinkedTemplate,
     pub symbol: TemplateSymbol,
     /// The points of the flow graph that it covers.
     pub path: Vec<PointId>,
-    pub target: Option<TemplateId>,
-    pub exit: Option<TemplateId>,
-    pub slow_path: Option<TemplateId>,
+    pub target: Option<usize>,
+    pub exit: Option<usize>,
+    pub slow_path: Option<usize>,
     /// The slow path is for a large number, and not for a thunk.
     pub slow_path_is_rare: bool,
     /// An index into [`Schedule::tables`].
     pub table: Option<usize>,
 }
 
+/// Until they are linked, templates are named by their indices in `templates`.
 #[derive(Default)]
 pub struct Schedule {
     /// The program starts with the first.
     pub templates: Vec<Scheduled>,
     /// The `Call` or `Eval` point that each is for, and its alternatives.
     pub tables: Vec<(PointId, Alternatives)>,
-    pub thunks: FxHashMap<BlockId, TemplateId>,
+    pub thunks: FxHashMap<BlockId, usize>,
     /// The templates of the thunks in the image.
-    pub constants: Vec<TemplateId>,
+    pub constants: Vec<usize>,
 }
 
 struct Scheduler<'a> {
@@ -53,7 +51,7 @@ struct Scheduler<'a> {
     entries: Vec<Entry>,
     /// The templates that several jumps can share. A case alternative is never shared, since its
     /// address is fixed by its table.
-    shared_entries: FxHashMap<Entry, TemplateId>,
+    shared_entries: FxHashMap<Entry, usize>,
     tables: FxHashMap<Vec<PendingFrame>, usize>,
     /// The constructors of each family.
     families: FxHashMap<u32, Vec<ValueId>>,
@@ -111,7 +109,7 @@ fn sources(count: usize, source: fn(u8) -> Source) -> Vec<SymbolicValue> {
 }
 
 impl<'a> Scheduler<'a> {
-    fn template_for(&mut self, entry: Entry) -> TemplateId {
+    fn template_for(&mut self, entry: Entry) -> usize {
         *self
             .shared_entries
             .entry(entry)
@@ -121,7 +119,7 @@ impl<'a> Scheduler<'a> {
             })
     }
 
-    fn template_at(&mut self, position: Position) -> TemplateId {
+    fn template_at(&mut self, position: Position) -> usize {
         self.template_for(Entry {
             position,
             matched: None,
