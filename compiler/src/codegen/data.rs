@@ -14,8 +14,8 @@ pub enum ValueKey {
     Constructor(ConstructorId),
     /// A function, with this many of its arguments.
     Closure(FunctionId, usize),
-    /// The tuple of a `letrec` with this many bindings. With 0, the tuple for parts that do not
-    /// fit.
+    /// The tuple of this many bindings of a `letrec`, or arguments of a jump. With 0, the tuple
+    /// for parts that do not fit.
     Tuple(usize),
 }
 
@@ -35,7 +35,7 @@ impl Flattener<'_> {
             }
             ValueKey::Closure(id, count) => (&*self.program.function(id).name, count, None),
             ValueKey::Tuple(0) => ("...", self.geometry.fields, None),
-            ValueKey::Tuple(count) => ("letrec", count, None),
+            ValueKey::Tuple(count) => ("tuple", count, None),
         };
         self.graph.values.push(Value {
             name: name.to_owned(),

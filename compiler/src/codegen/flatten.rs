@@ -9,6 +9,10 @@ use super::data::ValueKey;
 use super::graph::*;
 use crate::ir::{self, Atom, ConstructorId, Expr, FunctionId, Primitive, Program, SiteId};
 
+/// A jump passes on every variable that its join point needs, so a chain of join points that each
+/// need many would take quadratic code. Past this many, they wait in a frame if they can.
+const MOST_CAPTURED: usize = 24;
+
 pub struct Flattener<'a> {
     pub program: &'a Program,
     pub geometry: Geometry,
@@ -19,7 +23,8 @@ pub struct Flattener<'a> {
     pub scope: FxHashMap<ir::Var, Operand>,
     /// Within a case, uses of the scrutinee are replaced by the binder, which is already evaluated.
     aliases: FxHashMap<Var, Var>,
-    /// Each join point's block, and the variables that it takes after its own parameters.
+    /// Each join point's block, and the variables that it takes after its own parameters. One
+    /// that is reached by returning has no entry.
     joins: FxHashMap<ir::Var, (BlockId, Vec<Var>)>,
     functions: FxHashMap<FunctionId, BlockId>,
     to_flatten: Vec<(FunctionId, BlockId)>,
@@ -170,12 +175,22 @@ impl<'a> Flattener<'a> {
                     expr = body;
                 }
                 Expr::Join { point, body } => {
-                    self.join_point(point, site);
+                    let params = self.bind_all(&point.params);
+                    let entry = self.expr(&point.body, site);
+                    if self.graph.points[entry].live.len() > MOST_CAPTURED
+                        && !params.is_empty()
+                        && only_jumps_to(body, &mut vec![point.label])
+                    {
+                        break self.return_to(point.label, &params, entry, body, site);
+                    }
+                    self.join_point(point.label, params, entry);
                     expr = body;
                 }
                 Expr::Jump { label, args } => {
-                    let (block, captured) = self.joins[label].clone();
                     let mut args = self.operands(args);
+                    let Some((block, captured)) = self.joins.get(label).cloned() else {
+                        break self.return_value(ValueKey::Tuple(args.len()), args, site);
+                    };
                     args.extend(captured.into_iter().map(|var| self.best_name(var)));
                     break self.goto(block, args, None, site);
                 }
@@ -242,15 +257,29 @@ impl<'a> Flattener<'a> {
         self.graph.prepend(before, end)
     }
 
-    fn join_point(&mut self, point: &ir::JoinPoint, site: SiteId) {
-        let mut params = self.bind_all(&point.params);
-        let entry = self.expr(&point.body, site);
+    fn join_point(&mut self, label: ir::Var, mut params: Vec<Var>, entry: PointId) {
         let mut captured = self.graph.points[entry].live.clone();
         captured.retain(|var| !params.contains(var));
         params.extend(&captured);
         let block = self.reserve_block();
         self.define_block(block, &params, self.max_params, entry);
-        self.joins.insert(point.label, (block, captured));
+        self.joins.insert(label, (block, captured));
+    }
+
+    /// Calls `body`, whose jumps to `label` return their arguments in a tuple to the code at `entry`.
+    fn return_to(
+        &mut self,
+        label: ir::Var,
+        params: &[Var],
+        entry: PointId,
+        body: &Expr,
+        site: SiteId,
+    ) -> PointId {
+        self.joins.remove(&label);
+        let binder = self.graph.fresh_var();
+        let edge = self.alternative(ValueKey::Tuple(params.len()), binder, params, entry);
+        let code = self.expr(body, site);
+        self.call_code(code, vec![edge], site)
     }
 
     /// Makes code into a block, and calls it.
@@ -366,6 +395,20 @@ impl<'a> Flattener<'a> {
             binds,
             to: self.graph.prepend(opening, to),
         }
+    }
+}
+
+/// Whether every path through `expr` fails, or jumps to one of `labels`.
+fn only_jumps_to(expr: &Expr, labels: &mut Vec<ir::Var>) -> bool {
+    match expr {
+        Expr::Let { body, .. } | Expr::LetRec { body, .. } => only_jumps_to(body, labels),
+        Expr::Case(case) => case.branches().all(|each| only_jumps_to(each, labels)),
+        Expr::Join { point, body } => {
+            labels.push(point.label);
+            only_jumps_to(body, labels) && only_jumps_to(&point.body, labels)
+        }
+        Expr::Jump { label, .. } => labels.contains(label),
+        _ => matches!(expr, Expr::Fail(_)),
     }
 }
 

@@ -117,6 +117,10 @@ impl Point {
         find(case).or_else(|| find(None))
     }
 
+    pub fn needs(&self, var: Var) -> bool {
+        self.live.binary_search(&var).is_ok()
+    }
+
     pub fn has_only_default(&self) -> bool {
         matches!(self.edges[..], [Edge { case: None, .. }])
     }
@@ -196,14 +200,22 @@ impl Graph {
     }
 
     /// The variables that the code after these edges needs, apart from those that the edges bind.
-    ///
     fn kept_for(&self, edges: &[Edge]) -> Vec<Var> {
-        let mut kept = Vec::new();
-        for edge in edges {
-            let live = &self.points[edge.to].live;
-            kept.extend(live.iter().filter(|var| !edge.binds.contains(var)));
+        let unbound = |edge: &Edge| {
+            let mut live = self.points[edge.to].live.clone();
+            for var in &edge.binds {
+                if let Ok(index) = live.binary_search(var) {
+                    live.remove(index);
+                }
+            }
+            live
+        };
+        if let [only] = edges {
+            return unbound(only);
         }
-        kept.sort_unstable();
+        let mut kept: Vec<_> = edges.iter().flat_map(unbound).collect();
+        // This sort merges runs that are already in order.
+        kept.sort();
         kept.dedup();
         kept
     }
@@ -242,7 +254,7 @@ impl Graph {
     pub fn prepend(&mut self, statements: Vec<Statement>, mut to: PointId) -> PointId {
         for statement in statements.into_iter().rev() {
             let Statement { op, binds, .. } = statement;
-            let is_live = |var| self.points[to].live.binary_search(var).is_ok();
+            let is_live = |var: &Var| self.points[to].needs(*var);
             if binds.iter().any(is_live) || !matches!(op, Op::Alloc(_) | Op::Eval) {
                 let case = (op == Op::Eval).then_some(TUPLE);
                 let edges = vec![Edge { case, binds, to }];

@@ -15,43 +15,41 @@ use crate::ir::SiteId;
 /// How many points ahead to look for a variable's next use.
 const LOOKAHEAD: usize = 48;
 
-/// Where the live variables are.
-#[derive(Clone, Default)]
-struct Places {
-    /// The variables in registers, including those that point at spilled tuples.
-    held: Vec<Var>,
-    /// Each tuple, and its members. A tuple comes after the tuples among its members.
-    tuples: Vec<(Var, Vec<Var>)>,
+/// A tuple of spilled variables.
+struct Spilled {
+    /// Its fields, which may be tuples themselves.
+    members: Vec<Var>,
+    /// The program's variables that it holds at any depth, in order.
+    contents: Vec<Var>,
 }
 
-impl Places {
-    /// The variables in `live`, and the tuples that hold any of them, in order.
-    fn needed(&self, live: &[Var]) -> Vec<Var> {
-        let mut needed = live.to_vec();
-        for (tuple, members) in &self.tuples {
-            if members.iter().any(|var| needed.binary_search(var).is_ok())
-                && let Err(index) = needed.binary_search(tuple)
-            {
-                needed.insert(index, *tuple);
-            }
-        }
-        needed
+/// Every tuple that has been made, by the variable that points at it.
+#[derive(Default)]
+struct Tuples(FxHashMap<Var, Spilled>);
+
+impl Tuples {
+    /// The program's variables that `var` is or contains.
+    fn contents<'a>(&'a self, var: &'a Var) -> &'a [Var] {
+        let spilled = self.0.get(var);
+        spilled.map_or(std::slice::from_ref(var), |tuple| &tuple.contents)
     }
 
-    fn keep_only(&mut self, live: &[Var]) {
-        let needed = self.needed(live);
-        let is_needed = |var: &Var| needed.binary_search(var).is_ok();
-        self.held.retain(is_needed);
-        self.tuples.retain(|(tuple, _)| is_needed(tuple));
+    fn add(&mut self, tuple: Var, members: Vec<Var>) {
+        let parts: Vec<_> = members.iter().map(|var| self.contents(var)).collect();
+        let mut contents = parts.concat();
+        contents.sort();
+        self.0.insert(tuple, Spilled { members, contents });
+    }
+
+    /// Drops from `held` what neither is nor contains a live variable.
+    fn keep_only(&self, held: &mut Vec<Var>, is_live: impl Fn(&Var) -> bool) {
+        held.retain(|var| self.contents(var).iter().any(&is_live));
     }
 
     /// The held variable that is `var` or contains it.
-    fn holder(&self, var: Var) -> Var {
-        let outward = |var, (tuple, members): &(Var, Vec<Var>)| match members.contains(&var) {
-            true => *tuple,
-            false => var,
-        };
-        self.tuples.iter().fold(var, outward)
+    fn holder(&self, held: &[Var], var: Var) -> Option<Var> {
+        let holds = |each: &&Var| self.contents(each).binary_search(&var).is_ok();
+        held.iter().find(holds).copied()
     }
 }
 
@@ -65,6 +63,7 @@ pub fn allocate_registers(mut graph: Graph, geometry: &Geometry) -> Option<Graph
         capacity: super::capacity(geometry),
         function: String::new(),
         leaves: FxHashMap::default(),
+        tuples: Tuples::default(),
     };
     for block in 0..allocator.graph.blocks.len() {
         let Block {
@@ -74,11 +73,8 @@ pub fn allocate_registers(mut graph: Graph, geometry: &Geometry) -> Option<Graph
             ..
         } = allocator.graph.blocks[block].clone();
         allocator.function = name;
-        let places = Places {
-            held: params,
-            ..Places::default()
-        };
-        allocator.graph.blocks[block].entry = allocator.walk(entry, places)?;
+
+        allocator.graph.blocks[block].entry = allocator.walk(entry, params)?;
     }
     Some(allocator.graph)
 }
@@ -93,12 +89,14 @@ struct Allocator<'a> {
     /// A function's equal endings become one point, and so one template. Two functions do not
     /// share one, since traces, profiles and faults would name the wrong function.
     leaves: FxHashMap<(String, Op, Vec<Operand>), PointId>,
+    tuples: Tuples,
 }
 
 /// The spills, reloads and moves that come before one point.
 struct Preparation {
     at: PointId,
-    places: Places,
+    /// The variables in registers, including those that point at spilled tuples.
+    held: Vec<Var>,
     before: Vec<Statement>,
     site: SiteId,
 }
@@ -116,12 +114,12 @@ impl Preparation {
 }
 
 impl Allocator<'_> {
-    fn walk(&mut self, at: PointId, mut places: Places) -> Option<PointId> {
+    fn walk(&mut self, at: PointId, mut held: Vec<Var>) -> Option<PointId> {
         let point = &self.old[at];
-        places.keep_only(&point.live);
+        self.tuples.keep_only(&mut held, |var| point.needs(*var));
         let mut work = Preparation {
             at,
-            places,
+            held,
             before: Vec::new(),
             site: point.site,
         };
@@ -132,12 +130,10 @@ impl Allocator<'_> {
             .collect();
         self.make_room_after(&mut work, &used)?;
 
-        let Preparation { places, before, .. } = work;
+        let Preparation { held, before, .. } = work;
         let (op, mut edges) = (point.op, point.edges.clone());
         for edge in &mut edges {
-            let mut places = places.clone();
-            places.held.extend(&edge.binds);
-            edge.to = self.walk(edge.to, places)?;
+            edge.to = self.walk(edge.to, [&held[..], &edge.binds].concat())?;
         }
         let end = match op {
             Op::Goto(_) | Op::TailEval | Op::Return(_) => {
@@ -159,19 +155,18 @@ impl Allocator<'_> {
             .iter()
             .filter_map(|operand| operand.var())
             .collect();
-        used.retain(|var| point.live.binary_search(var).is_ok());
+        used.retain(|var| point.needs(*var));
 
         for index in 0..used.len() {
-            while !work.places.held.contains(&used[index]) {
-                let tuple = work.places.holder(used[index]);
+            while !work.held.contains(&used[index]) {
+                let tuple = self.tuples.holder(&work.held, used[index])?;
                 let pinned = [&used[..index], &[tuple]].concat();
                 self.make_room(work, self.geometry.registers + 1, &pinned)?;
-                let places = &mut work.places;
-                let position = places.tuples.iter().position(|other| other.0 == tuple)?;
-                let (_, members) = places.tuples.remove(position);
-                places.held.retain(|&var| var != tuple);
-                places.held.extend(&members);
-                places.keep_only(&point.live);
+                let members = self.tuples.0[&tuple].members.clone();
+                work.held.retain(|&var| var != tuple);
+                work.held.extend(&members);
+                self.tuples
+                    .keep_only(&mut work.held, |var| point.needs(*var));
                 let binds = [vec![self.graph.fresh_var()], members].concat();
                 work.emit(Op::Eval, vec![Operand::Var(tuple)], binds);
             }
@@ -195,7 +190,7 @@ impl Allocator<'_> {
             self.make_room(work, self.capacity - 1, &used)?;
             let var = self.graph.fresh_var();
             work.emit(Op::Move, vec![*operand], vec![var]);
-            work.places.held.push(var);
+            work.held.push(var);
             used.push(var);
             *operand = Operand::Var(var);
         }
@@ -211,21 +206,14 @@ impl Allocator<'_> {
             Op::Branch(_) | Op::IfIntegers | Op::Start(_) => self.capacity,
             _ => self.capacity - 1,
         };
-        let mut kept: Vec<Var> = (point.edges.iter())
-            .flat_map(|edge| {
-                self.old[edge.to]
-                    .live
-                    .iter()
-                    .filter(|var| !edge.binds.contains(var))
-            })
-            .copied()
-            .collect();
-        kept.sort_unstable();
-        work.places.keep_only(&kept);
-        while work.places.held.len() > limit {
+        let keeps =
+            |edge: &Edge, var: &Var| self.old[edge.to].needs(*var) && !edge.binds.contains(var);
+        let is_kept = |var: &Var| point.edges.iter().any(|edge| keeps(edge, var));
+        self.tuples.keep_only(&mut work.held, is_kept);
+        while work.held.len() > limit {
             self.spill(work, &[], used)?;
             // Operands stay in their registers until the point has run.
-            let held = &work.places.held;
+            let held = &work.held;
             let mut in_use: Vec<&Var> = held.iter().chain(used).collect();
             in_use.sort_unstable();
             in_use.dedup();
@@ -237,7 +225,7 @@ impl Allocator<'_> {
     }
 
     fn make_room(&mut self, work: &mut Preparation, limit: usize, pinned: &[Var]) -> Option<()> {
-        while work.places.held.len() > limit {
+        while work.held.len() > limit {
             self.spill(work, pinned, &[])?;
         }
         Some(())
@@ -248,14 +236,19 @@ impl Allocator<'_> {
         let upcoming = self.upcoming_uses(work.at);
         let upcoming: Vec<Var> = upcoming
             .iter()
-            .map(|&var| work.places.holder(var))
+            .filter_map(|&var| self.tuples.holder(&work.held, var))
             .collect();
-        let mut members = work.places.held.clone();
+        let mut members = work.held.clone();
         members.retain(|var| !pinned.contains(var));
         members.sort_by_key(|var| {
             let next_use = upcoming.iter().position(|other| other == var);
             let lateness = std::cmp::Reverse(next_use.unwrap_or(usize::MAX));
-            (last_resort.contains(var), lateness)
+            // Of equals the smallest go first, so that tuples form a tree and not a long chain.
+            (
+                last_resort.contains(var),
+                lateness,
+                self.tuples.contents(var).len(),
+            )
         });
         members.truncate(self.geometry.fields);
         if members.len() < 2 {
@@ -264,9 +257,9 @@ impl Allocator<'_> {
         let tuple = self.graph.fresh_var();
         let fields = members.iter().map(|&var| Operand::Var(var)).collect();
         work.emit(Op::Alloc(Head::Value(TUPLE)), fields, vec![tuple]);
-        work.places.held.retain(|var| !members.contains(var));
-        work.places.held.push(tuple);
-        work.places.tuples.push((tuple, members));
+        work.held.retain(|var| !members.contains(var));
+        work.held.push(tuple);
+        self.tuples.add(tuple, members);
         Some(())
     }
 

@@ -10,6 +10,9 @@ use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
 
 const LARGEST_COPIED: usize = 8;
+/// Bindings stop at larger code than this. Searching it for their uses, at every level of a long
+/// function, would take quadratic time.
+const LARGEST_SEARCHED: usize = 400;
 
 pub fn sink(program: &mut Program, body: &mut Expr) {
     Sinker { program }.place(Vec::new(), body);
@@ -55,8 +58,13 @@ impl Sinker<'_> {
                 *expr = *body;
             }
         }
+        let is_small = |expr: &Expr| is_within(expr, LARGEST_SEARCHED);
+        let is_straight = matches!(expr, Expr::Case(case) if case.branches().count() == 1);
+        let moves = !carried.is_empty()
+            && (is_straight || is_small(expr))
+            && carried.iter().all(|each| is_small(&each.value));
         let staying = match expr {
-            Expr::Case(case) if !carried.is_empty() => {
+            Expr::Case(case) if moves => {
                 let mut needed = used_by(&case.scrutinee, &names(&carried));
                 // A selector may wait for a primitive, which allocates nothing. It may also wait
                 // for a match on its own subject, after which its field is known.
@@ -70,7 +78,7 @@ impl Sinker<'_> {
                 }
                 self.share_out(carried, needed, case.branches_mut().collect())
             }
-            Expr::Join { point, body } if !carried.is_empty() => {
+            Expr::Join { point, body } if moves => {
                 let mut needed = FxHashSet::default();
                 used_before_jump(body, point.label, &mut needed);
                 // A binding that is used both before the jump and after it must stay outside, or it

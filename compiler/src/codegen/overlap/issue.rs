@@ -4,12 +4,12 @@
 use std::cmp::Reverse;
 
 use reduceron_formats::{Config, Unit, UnitOp};
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 use super::Overlap;
 use super::window::{InFlight, Pending, Window};
 use crate::codegen::capacity;
-use crate::codegen::graph::{Graph, Op, Operand, Var};
+use crate::codegen::graph::{Graph, Op, Operand};
 
 pub enum Choice {
     /// An index into the window, and the operation that does its work.
@@ -23,8 +23,10 @@ struct Chooser<'a> {
     window: &'a Window,
     config: &'a Config,
     overlap: Overlap,
-    /// How often each variable has yet to be used.
-    uses: FxHashMap<Var, usize>,
+    graph: &'a Graph,
+    /// There is room for one more result. One node of spills is allowed, since that is cheaper than
+    /// waiting for a unit.
+    has_room: bool,
     /// For each pending operation, the cycles from its issue to the end of what depends on it.
     critical_paths: Vec<u32>,
 }
@@ -36,15 +38,17 @@ pub fn choose(window: &Window, graph: &Graph, config: &Config, overlap: Overlap)
     {
         return Choice::Issue(0, oldest.op);
     }
-    let mut uses = FxHashMap::default();
-    for var in window.uses(graph) {
-        *uses.entry(var).or_default() += 1;
-    }
+    let room = capacity(&config.geometry) + config.geometry.fields;
+    let mut held = FxHashSet::default();
+    let uses = window
+        .uses(graph)
+        .filter(|&var| held.insert(var) && !window.awaits(Operand::Var(var)));
     let chooser = Chooser {
         window,
         config,
         overlap,
-        uses,
+        graph,
+        has_room: uses.take(room).count() < room,
         critical_paths: critical_paths(&window.pending, config),
     };
     chooser
@@ -131,14 +135,18 @@ impl Chooser<'_> {
             && self.has_register_for(pending)
     }
 
-    /// Whether there is room for its result. One node of spills is allowed, since that is cheaper
-    /// than waiting for a unit.
     fn has_register_for(&self, pending: &Pending) -> bool {
-        let (window, geometry) = (self.window, &self.config.geometry);
-        let is_last_use =
-            |var| pending.inputs().filter(|&input| input == var).count() == self.uses[&var];
-        let held = (self.uses.keys()).filter(|&&var| !window.awaits(Operand::Var(var)));
-        pending.inputs().any(is_last_use) || held.count() < capacity(geometry) + geometry.fields
+        let others = || {
+            self.window
+                .pending
+                .iter()
+                .filter(|other| !std::ptr::eq(*other, pending))
+        };
+        let is_last_use = |var| {
+            others().flat_map(Pending::inputs).all(|input| input != var)
+                && !self.window.outlives(self.graph, var)
+        };
+        self.has_room || pending.inputs().any(is_last_use)
     }
 
     /// The result that is ready and most wanted.

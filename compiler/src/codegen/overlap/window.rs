@@ -6,6 +6,9 @@ use rustc_hash::FxHashMap;
 use crate::codegen::graph::*;
 use crate::ir::SiteId;
 
+/// How many uses of variables keep their facts past a branch. Code with more is mostly spills.
+const MOST_FACTS: usize = 256;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Known {
     /// Not a thunk.
@@ -185,11 +188,26 @@ impl Window {
     /// Each variable once for every pending operand that uses it, and once for every way out of the
     /// window where it is live.
     pub fn uses<'a>(&'a self, graph: &'a Graph) -> impl Iterator<Item = Var> + 'a {
-        let other_arms = self.pending.iter().filter_map(|pending| pending.other_arm);
-        let exits = other_arms.map(|(_, to)| to).chain([self.at]);
-        let beyond = exits.flat_map(|at| &graph.points[at].live);
+        let beyond = self.exits().flat_map(|at| &graph.points[at].live);
         let beyond = beyond.filter_map(|&var| self.resolve(Operand::Var(var)).var());
         self.pending.iter().flat_map(Pending::inputs).chain(beyond)
+    }
+
+    fn exits(&self) -> impl Iterator<Item = PointId> {
+        let other_arms = self.pending.iter().filter_map(|pending| pending.other_arm);
+        other_arms.map(|(_, to)| to).chain([self.at])
+    }
+
+    /// Whether it is live at some way out of the window, under any of its names.
+    pub fn outlives(&self, graph: &Graph, var: Var) -> bool {
+        let is_live = |name: Var| self.exits().any(|at| graph.points[at].needs(name));
+        let mut aliases = self.aliases.iter();
+        is_live(var) || aliases.any(|(name, to)| *to == Operand::Var(var) && is_live(*name))
+    }
+
+    fn is_used(&self, graph: &Graph, var: Var) -> bool {
+        let mut inputs = self.pending.iter().flat_map(Pending::inputs);
+        inputs.any(|input| input == var) || self.outlives(graph, var)
     }
 
     /// Forgets harmless work, and results, that nothing will use.
@@ -197,13 +215,13 @@ impl Window {
         for index in (0..self.pending.len()).rev() {
             let pending = &self.pending[index];
             if (matches!(pending.op, Op::Alloc(_)) || self.is_harmless(pending))
-                && !self.uses(graph).any(|var| Some(var) == pending.result)
+                && !pending.result.is_some_and(|var| self.is_used(graph, var))
             {
                 self.pending.remove(index);
             }
         }
         let mut in_flight = std::mem::take(&mut self.in_flight);
-        in_flight.retain(|each| self.uses(graph).any(|var| var == each.result));
+        in_flight.retain(|each| self.is_used(graph, each.result));
         self.in_flight = in_flight;
     }
 
@@ -275,16 +293,21 @@ impl Window {
 
     /// Keeps only the facts that still matter, so that a long block is not copied again and again.
     fn narrowed(&self, at: PointId, pending: Vec<Pending>, graph: &Graph) -> Self {
-        let live = graph.points[at].live.iter();
+        let mut aliases = self.aliases.clone();
+        aliases.retain(|name, _| graph.points[at].needs(*name));
         let mut window = Self {
             at,
             pending,
             in_flight: self.in_flight.clone(),
-            aliases: (live.filter_map(|var| Some((*var, *self.aliases.get(var)?)))).collect(),
+            aliases,
             ..Self::default()
         };
         let fact = |var| Some((var, *self.facts.get(&var)?));
-        window.facts = window.uses(graph).filter_map(fact).collect();
+        window.facts = window
+            .uses(graph)
+            .take(MOST_FACTS)
+            .filter_map(fact)
+            .collect();
         window.end_cycle(None);
         window
     }

@@ -11,6 +11,7 @@ const SMALL_JOIN: usize = 1;
 /// The limit is higher if the copy would remove a thunk, a match or an unknown call.
 const SMALL_JOIN_WITH_GAIN: usize = 4;
 const LARGEST_JOIN_CONSIDERED: usize = 60;
+const LARGEST_JOIN_SEARCHED: usize = 300;
 
 impl Simplifier<'_> {
     pub(super) fn construct(
@@ -117,11 +118,16 @@ impl Simplifier<'_> {
     /// If the default of `case` only matches the same value again, merges the two cases into one.
     fn merge_default(&mut self, case: &mut Case) {
         let binder = case.binder;
-        let mut first = case.default.as_ref();
+        let (mut first, mut points) = (case.default.as_ref(), Vec::new());
         while let Some(Expr::Join { point, body }) = first {
-            first = Some(&**body).filter(|_| !point.body.free_vars().contains(&binder));
+            first = Some(body);
+            points.push(point);
         }
-        if !matches!(first, Some(Expr::Case(inner)) if inner.scrutinee == Expr::var(binder)) {
+        if !matches!(first, Some(Expr::Case(inner)) if inner.scrutinee == Expr::var(binder))
+            || points
+                .iter()
+                .any(|point| point.body.free_vars().contains(&binder))
+        {
             return;
         }
         self.made_progress = true;
@@ -255,9 +261,12 @@ impl Simplifier<'_> {
         let stack = self.copy_stack(outer);
         let tail = self.expr(body, stack);
         let body = self.scope.close(mark, tail);
-        let free = body.free_vars();
+        // The next pass finds what a long body does not use. Searching it here, at each of a chain of
+        // join points, would take quadratic time.
+        let free = is_within(&body, LARGEST_JOIN_SEARCHED).then(|| body.free_vars());
+        let is_used = |param: &Var| free.as_ref().is_none_or(|free| free.contains(param));
         let pairs = params.into_iter().zip(args);
-        let (params, args): (Vec<_>, Vec<_>) = pairs.filter(|(p, _)| free.contains(p)).unzip();
+        let (params, args): (Vec<_>, Vec<_>) = pairs.filter(|(p, _)| is_used(p)).unzip();
         let label = self.fresh();
         self.emit_join(JoinPoint {
             label,
