@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 
-use crate::die::{Resource, SLOTS};
+use crate::die::{Resource, SLOTS, Tile};
 use crate::netlist::{Cell, Netlist};
 
 /// The control signals of a flip-flop, numbered from 1. Zero is a slot with no flip-flop.
@@ -23,8 +23,17 @@ pub struct Cluster {
     pub controls: Vec<Controls>,
     /// Its first slot is a multiple of this.
     pub alignment: usize,
-    pub is_multiplexer: bool,
-    pub fixed_tile: Option<(usize, usize)>,
+    pub fixed_tile: Option<Tile>,
+}
+
+impl Cluster {
+    /// Between the sites that it might take.
+    pub fn stride(&self) -> usize {
+        match self.resource {
+            Resource::Logic => self.alignment,
+            _ => SLOTS,
+        }
+    }
 }
 
 /// A cell's place in its cluster.
@@ -47,8 +56,6 @@ pub fn gather(netlist: &Netlist) -> Result<(Vec<Cluster>, Vec<Member>)> {
         let width = group.iter().map(|&(_, slot)| slot + 1).max().unwrap_or(1);
         let mut controls = vec![Controls::default(); width];
         let mut alignment = width.next_power_of_two().min(SLOTS);
-        let is_multiplexer =
-            (group.iter()).any(|&(index, _)| netlist.cells[index].net("FXA").is_some());
         for (index, slot) in group {
             let (cell, cluster) = (&netlist.cells[index], clusters.len());
             members[index] = Some(Member { cluster, slot });
@@ -69,7 +76,6 @@ pub fn gather(netlist: &Netlist) -> Result<(Vec<Cluster>, Vec<Member>)> {
             resource: cell.resource(),
             controls,
             alignment,
-            is_multiplexer,
             fixed_tile,
         });
     }

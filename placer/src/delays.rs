@@ -45,7 +45,10 @@ pub fn wire(readers: usize) -> f32 {
     0.35 + 0.05 * (readers as f32).ln()
 }
 
+/// Of a long wire.
+pub const PER_TILE: f32 = 0.05;
+
 /// More for a net between tiles this far apart. Long wires are quicker than short ones.
 pub fn across(tiles: f32x4) -> f32x4 {
-    tiles * 0.05 + tiles.fast_min(4.0.into()) * 0.07 + tiles.fast_min(1.0.into()) * 0.15
+    tiles * PER_TILE + tiles.fast_min(4.0.into()) * 0.07 + tiles.fast_min(1.0.into()) * 0.15
 }

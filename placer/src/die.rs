@@ -6,6 +6,19 @@ pub const SLOTS: usize = 8;
 /// A slot of a tile, counted along the rows, so that a carry chain's sites are consecutive.
 pub type Site = usize;
 
+/// A column and a row.
+pub type Tile = (usize, usize);
+/// A place anywhere on the die, or a force: to the right, and down.
+pub type Vector = [f32; 2];
+
+pub fn vector((x, y): Tile) -> Vector {
+    [x as u32 as f32, y as u32 as f32]
+}
+
+pub fn nearest_tile([x, y]: Vector) -> Tile {
+    (x.round() as usize, y.round() as usize)
+}
+
 /// What a tile is for. Only a logic tile has more than its first slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Resource {
@@ -33,7 +46,7 @@ const PITCH: usize = 128;
 /// Block RAMs and multipliers lie only in rows that are multiples of this apart.
 pub const HARD_ROW_PITCH: isize = 12;
 /// Tiles at each edge that hold no logic.
-const RIM: usize = 2;
+pub const RIM: usize = 2;
 
 impl Die {
     pub const LFE5U_25F: Self = Self {
@@ -63,7 +76,7 @@ impl Die {
         (y * PITCH + x) * SLOTS
     }
 
-    pub(crate) fn tile(&self, site: Site) -> (usize, usize) {
+    pub(crate) fn tile(&self, site: Site) -> Tile {
         (site / SLOTS % PITCH, site / SLOTS / PITCH)
     }
 
@@ -71,6 +84,11 @@ impl Die {
     pub(crate) fn resources(&self) -> Vec<Resource> {
         let resource = |tile| self.resource(tile % PITCH, tile / PITCH);
         (0..PITCH * self.rows).map(resource).collect()
+    }
+
+    pub(crate) fn tiles_of(&self, resource: Resource) -> impl Iterator<Item = Tile> {
+        let tiles = (0..self.rows).flat_map(|y| (0..self.columns).map(move |x| (x, y)));
+        tiles.filter(move |&(x, y)| self.resource(x, y) == resource)
     }
 
     fn resource(&self, x: usize, y: usize) -> Resource {
@@ -122,7 +140,7 @@ mod tests {
             (Die::LFE5U_45F, [43_848 / SLOTS, 108, 72]),
             (Die::LFE5U_85F, [83_640 / SLOTS, 208, 156]),
         ] {
-            let count = |wanted| die.resources().iter().filter(|&&is| is == wanted).count();
+            let count = |wanted| die.tiles_of(wanted).count();
             let kinds = [Resource::Logic, Resource::BlockRam, Resource::Multiplier];
             assert_eq!(kinds.map(count), counts);
         }

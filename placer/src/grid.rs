@@ -46,6 +46,11 @@ impl<'a> Grid<'a> {
         }
     }
 
+    pub fn movable(&self) -> Vec<usize> {
+        let is_movable = |&cluster: &usize| self.clusters[cluster].fixed_tile.is_none();
+        (0..self.clusters.len()).filter(is_movable).collect()
+    }
+
     fn span(&self, cluster: usize, site: Site) -> Range<Site> {
         site..site + self.clusters[cluster].controls.len()
     }

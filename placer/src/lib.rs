@@ -3,6 +3,8 @@
 //! The core's longest paths run from block RAM to block RAM, through operand multiplexers that need
 //! more wires than packed tiles leave. nextpnr's own placers neither order the block RAMs by their
 //! slack nor leave that room.
+//!
+//! `spread` finds each cell's place roughly, `legalise` gives it a site, and `anneal` refines that.
 
 mod anneal;
 mod clocks;
@@ -10,21 +12,31 @@ mod clusters;
 mod crowding;
 mod delays;
 mod die;
+mod field;
 mod grid;
+mod legalise;
+mod moorings;
 mod netlist;
+mod pull;
+mod spread;
 #[cfg(test)]
 mod tests;
 mod timing;
+mod traffic;
 mod wires;
 
 use anyhow::{Context, Result};
+use fastrand::Rng;
 use serde_json::Value;
 
 use anneal::Annealer;
 pub use clocks::{Clock, clocks};
+use crowding::Crowding;
 pub use die::Die;
 use die::Resource;
+use legalise::legalise;
 use netlist::{Netlist, keep_open_ports};
+use spread::{Spread, Spreader};
 use timing::Timing;
 use wires::Wires;
 
@@ -45,15 +57,25 @@ pub struct Progress {
 pub fn place(
     design: &mut Value,
     die: &Die,
+    clock_mhz: f64,
     seed: u64,
     observer: &mut dyn FnMut(Progress),
 ) -> Result<()> {
     let cells = (design.pointer_mut(CELLS)).context("nextpnr's netlist has no cells")?;
     let netlist = Netlist::read(cells)?;
     let (clusters, members) = clusters::gather(&netlist)?;
-    let wires = Wires::new(&netlist, &members, clusters.len());
-    let mut timing = Timing::new(&netlist, &members, &wires)?;
-    let sites = Annealer::new(die, &clusters, wires, seed)?.run(&mut timing, observer);
+    let mut wires = Wires::new(&netlist, &members, clusters.len());
+    let mut timing = Timing::new(&netlist, &members, &wires, 1e3 / clock_mhz as f32)?;
+    let mut rng = Rng::with_seed(seed);
+    let mut report = |half: f32, progress: Progress| {
+        let done = (half + progress.done) / 2.0;
+        observer(Progress { done, ..progress });
+    };
+    let spreader = Spreader::new(die, &clusters, &mut rng);
+    let Spread { places, rooms } = spreader.run(&mut wires, &mut timing, &mut |it| report(0.0, it));
+    let grid = legalise(die, &clusters, &places)?;
+    let annealer = Annealer::new(die, grid, wires, Crowding::new(die, rooms), rng);
+    let sites = annealer.run(&mut timing, &mut |it| report(1.0, it));
     for (cell, member) in netlist.cells.iter().zip(members) {
         let written = &mut cells[&cell.name];
         keep_open_ports(written);
@@ -65,4 +87,9 @@ pub fn place(
         }
     }
     Ok(())
+}
+
+/// Goes geometrically from the first value to the last, as `done` goes from 0 to 1.
+fn between([first, last]: [f32; 2], done: f32) -> f32 {
+    first * (last / first).powf(done)
 }

@@ -5,6 +5,9 @@ use serde_json::{Map, json};
 
 use super::*;
 
+/// Out of reach, so that timing always counts.
+const CLOCK_MHZ: f64 = 500.0;
+
 /// The cells of a packed netlist.
 #[derive(Default)]
 struct Design(Map<String, Value>);
@@ -32,7 +35,7 @@ impl Design {
 
     fn placed(&self, seed: u64) -> Result<Value> {
         let mut design = json!({"modules": {"top": {"cells": self.0}}});
-        place(&mut design, &Die::LFE5U_25F, seed, &mut drop)?;
+        place(&mut design, &Die::LFE5U_25F, CLOCK_MHZ, seed, &mut drop)?;
         Ok(design["modules"]["top"]["cells"].take())
     }
 
@@ -170,7 +173,7 @@ fn a_path_that_touches_a_faster_clock_has_only_its_period() {
         design.lut("between", &[("A", 10)], &[("F", 11)]);
         design.add("to", "TRELLIS_FF", &[("CLK", to), ("M", 11)], &[]);
         let (mut design, mut last) = (json!({"modules": {"top": {"cells": design.0}}}), 0.0);
-        place(&mut design, &Die::LFE5U_25F, 1, &mut |it| {
+        place(&mut design, &Die::LFE5U_25F, CLOCK_MHZ, 1, &mut |it| {
             last = it.period_ns
         })
         .unwrap();

@@ -19,8 +19,10 @@ use crate::delays;
 use crate::netlist::{Bit, Netlist, is_direct};
 use crate::wires::{Terminal, Wires};
 
-/// How many analyses a local slack is averaged over. With fewer, the weights swing from path to path.
-const AVERAGED: f32 = 10.0;
+/// How many analyses a local slack is averaged over.
+const AVERAGED: f32 = 2.0;
+/// The least and the most that a nanosecond of the longest path costs, in tiles of wire.
+const PRICES: [f32; 2] = [3_000.0, 90_000.0];
 /// The slack of an output that no path to a clock passes.
 const NO_DEADLINE: f32 = 100.0;
 
@@ -35,6 +37,8 @@ struct Arc {
     local_slack: f32,
     /// Its part of the criticality of the output that it leads to.
     share: f32,
+    /// That, averaged over recent analyses.
+    weight: f32,
     /// How much shorter the longest path through this arc is than the longest of all.
     slack: f32,
 }
@@ -49,10 +53,17 @@ pub struct Timing {
     /// Each after those that it depends on.
     nodes: Vec<Node>,
     arcs: Vec<Arc>,
+    clock_ns: f32,
+    price: f32,
 }
 
 impl Timing {
-    pub fn new(netlist: &Netlist, members: &[Member], wires: &Wires) -> Result<Self> {
+    pub fn new(
+        netlist: &Netlist,
+        members: &[Member],
+        wires: &Wires,
+        clock_ns: f32,
+    ) -> Result<Self> {
         let graph = graph(netlist, members, wires);
         let order = toposort(&graph, None).map_err(|_| anyhow!("the logic has a loop"))?;
         let end = NodeIndex::new(0);
@@ -71,16 +82,29 @@ impl Timing {
                 arcs: first..arcs.len(),
             });
         }
-        Ok(Self { nodes, arcs })
+        Ok(Self {
+            nodes,
+            arcs,
+            clock_ns,
+            price: PRICES[0],
+        })
     }
 
-    /// Gives the longest path, and weighs the wires so that each nanosecond of it costs `price`.
+    /// Gives the longest path, and weighs the wires by their part in it.
+    ///
+    /// The price of a nanosecond rises while that path is longer than `aim` times the clock's period,
+    /// and falls while it is shorter: speed that the clock does not need only crowds the wires.
     /// An input that arrives `softness` nanoseconds before the last gets 1/e of the last one's share.
-    pub fn analyse(&mut self, wires: &mut Wires, price: f32, softness: f32) -> f32 {
+    /// Weights are averaged over `memory` analyses, or they would swing from path to path.
+    pub fn analyse(&mut self, wires: &mut Wires, aim: f32, softness: f32, memory: f32) -> f32 {
         let period = self.trace_arrivals(wires);
-        self.share_criticality(price, softness);
+        self.price = (self.price * period / (aim * self.clock_ns)).clamp(PRICES[0], PRICES[1]);
+        self.share_criticality(softness);
+        for arc in &mut self.arcs {
+            arc.weight += (arc.share - arc.weight) / memory;
+        }
         // A wire's delay budget takes only part of the slack, which the rest of its path shares.
-        let demands = |arc: &Arc| Some((arc.terminal?, arc.share, 0.7 * arc.slack + 0.1));
+        let demands = |arc: &Arc| Some((arc.terminal?, arc.weight, 0.7 * arc.slack + 0.1));
         wires.reweigh(self.arcs.iter().filter_map(demands));
         period
     }
@@ -106,10 +130,10 @@ impl Timing {
     }
 
     /// The backward pass, which also completes the slacks.
-    fn share_criticality(&mut self, price: f32, softness: f32) {
+    fn share_criticality(&mut self, softness: f32) {
         let end = self.nodes.len() - 1;
         let (mut criticality, mut slacks) = (vec![0.0; end + 1], vec![NO_DEADLINE; end + 1]);
-        (criticality[end], slacks[end]) = (price, 0.0);
+        (criticality[end], slacks[end]) = (self.price, 0.0);
         for (index, node) in self.nodes.iter().enumerate().rev() {
             let arcs = &mut self.arcs[node.arcs.clone()];
             let least = arcs

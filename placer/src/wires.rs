@@ -9,7 +9,7 @@ use wide::f32x4;
 
 use crate::clusters::Member;
 use crate::delays;
-use crate::die::SLOTS;
+use crate::die::{self, SLOTS, Vector};
 use crate::netlist::{Bit, Netlist, is_direct};
 
 const LANES: usize = 4;
@@ -39,6 +39,14 @@ pub struct Terminal {
     pub column: u32,
 }
 
+/// A terminal, as global placement sees it.
+pub struct End {
+    pub cluster: usize,
+    pub place: Vector,
+    /// The cost of a nanosecond from the driver.
+    pub weight: f32,
+}
+
 /// As many terminals as one SIMD instruction handles.
 #[derive(Clone, Copy, Default)]
 struct Chunk {
@@ -66,6 +74,8 @@ pub struct Wires {
     /// Of each cluster.
     pub terminals: Vec<Vec<Terminal>>,
     nets: Vec<Net>,
+    /// The cluster of each of a net's terminals.
+    clusters: Vec<Vec<usize>>,
     chunks: Vec<Chunk>,
     by_tile: HashMap<(Bit, Tile), Terminal>,
     /// The nets whose terminals have moved, with their former costs.
@@ -83,6 +93,7 @@ impl Wires {
         let mut wires = Self {
             terminals: vec![Vec::new(); clusters],
             nets: Vec::new(),
+            clusters: Vec::new(),
             chunks: Vec::new(),
             by_tile: HashMap::new(),
             touched: Vec::new(),
@@ -111,6 +122,8 @@ impl Wires {
             self.by_tile.insert((bit, tile), terminal);
             self.terminals[tile.cluster].push(terminal);
         }
+        self.clusters
+            .push(tiles.iter().map(|tile| tile.cluster).collect());
         self.nets.push(Net {
             chunks: first as u32..end as u32,
             branching: (0.7 * ((tiles.len() as f32).sqrt() - 1.7)).max(0.0),
@@ -122,6 +135,19 @@ impl Wires {
     /// The terminal by which a cell reads a net.
     pub fn terminal(&self, net: Bit, member: Member) -> Option<Terminal> {
         self.by_tile.get(&(net, member.into())).copied()
+    }
+
+    /// Each net's `branching` and its terminals, the driver first.
+    pub fn nets(&self) -> impl Iterator<Item = (f32, Vec<End>)> {
+        let end = |(index, &cluster): (usize, &usize)| End {
+            cluster,
+            place: self.position(index).into(),
+            weight: self.chunks[index / LANES].weight[index % LANES],
+        };
+        (self.nets.iter().zip(&self.clusters)).map(move |(net, clusters)| {
+            let indices = net.chunks.start as usize * LANES..;
+            (net.branching, indices.zip(clusters).map(end).collect())
+        })
     }
 
     fn position(&self, index: usize) -> (f32, f32) {
@@ -180,13 +206,20 @@ impl Wires {
         length + lateness.reduce_add()
     }
 
-    /// Moves a cluster's terminals, and leaves the costs for [`Self::change`].
-    pub fn set_tile(&mut self, cluster: usize, (x, y): (usize, usize)) {
+    /// Moves a cluster's terminals anywhere, and leaves the costs for [`Self::reweigh`].
+    pub fn put(&mut self, cluster: usize, [x, y]: Vector) {
         for terminal in &self.terminals[cluster] {
             let index = terminal.index as usize;
             let chunk = &mut self.chunks[index / LANES];
-            chunk.x[index % LANES] = (x as u32 + terminal.column) as f32;
-            chunk.y[index % LANES] = y as u32 as f32;
+            chunk.x[index % LANES] = x + terminal.column as f32;
+            chunk.y[index % LANES] = y;
+        }
+    }
+
+    /// Moves a cluster's terminals, and leaves the costs for [`Self::change`].
+    pub fn set_tile(&mut self, cluster: usize, tile: die::Tile) {
+        self.put(cluster, die::vector(tile));
+        for terminal in &self.terminals[cluster] {
             let net = &mut self.nets[terminal.net as usize];
             if !net.is_touched {
                 net.is_touched = true;

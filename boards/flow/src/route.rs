@@ -137,7 +137,7 @@ impl Router {
         if let Some((options, die)) = &self.packing {
             let options = format!("{options} --seed {seed}");
             directory.run(self.tool, "nextpnr-pack", &words(&options))?;
-            place_in_file(directory, die, seed)?;
+            place_in_file(directory, die, report.clock_mhz, seed)?;
         }
         let label = format!("nextpnr-seed-{seed}");
         let timing_file = format!("{label}.json");
@@ -175,7 +175,12 @@ fn words(options: &str) -> Vec<&str> {
     options.split(' ').collect()
 }
 
-fn place_in_file(directory: &mut BuildDirectory, die: &Die, seed: u32) -> Result<()> {
+fn place_in_file(
+    directory: &mut BuildDirectory,
+    die: &Die,
+    clock_mhz: f64,
+    seed: u32,
+) -> Result<()> {
     let mut design = serde_json::from_slice(&directory.read(PLACED_FILE)?)?;
     let constraint = |Clock { buffer, mhz, .. }| {
         format!(
@@ -194,6 +199,6 @@ fn place_in_file(directory: &mut BuildDirectory, die: &Die, seed: u32) -> Result
             ));
         }
     };
-    place(&mut design, die, seed.into(), &mut observer)?;
+    place(&mut design, die, clock_mhz, seed.into(), &mut observer)?;
     directory.write(PLACED_FILE, serde_json::to_vec(&design)?)
 }
