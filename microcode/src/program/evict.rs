@@ -5,16 +5,12 @@
 
 use reduceron_formats::Config;
 
-use super::{BASE, Exits, LINK, REMEMBERED, SP, T, VALUE, mark, slide, stacks};
+use super::{BASE, Exits, INDEX, LINK, REMEMBERED, SP, T, TOP, VALUE, mark, slide, stacks};
 use crate::Action::{Clear, Collect, Drain, Resume, TakeNode, Translate};
 use crate::Condition::{ArraysAsked, Evicted, Negative, NoCells, Swept};
 use crate::Source::{Field0, Field1, HeapTop, Home, Last, NextCell, Statics, Survivors, Value};
 use crate::assembler::{Assembler, Label, Register, Step};
 use crate::{Action, Target, Task, Trap, flag};
-
-/// The last line of the far heap that has been written.
-pub const TOP: Register = Register(6);
-const INDEX: Register = Register(7);
 
 pub fn routines(p: &mut Assembler, config: &Config, exits: Exits) {
     let [evict, started, major, restore] = p.labels();
@@ -153,7 +149,7 @@ fn restore_operands(p: &mut Assembler, config: &Config) {
 }
 
 /// Marks and slides the far heap. The static nodes wait on the spilled stack meanwhile, which is then
-/// the only root. `TOP` is the first line past the heap, before and after.
+/// the only root.
 fn major_collection(p: &mut Assembler, config: &Config, restore: Label) {
     let [by_stack, stop] = p.labels();
     p.task = Task::MajorCollection;

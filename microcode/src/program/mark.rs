@@ -5,15 +5,14 @@
 
 use reduceron_formats::{Atom, BITMAP_SPAN, Config};
 
-use super::evict::TOP;
-use super::{BASE, FIELDS, SP, T};
+use super::{BASE, FIELDS, KEPT_FIELDS, SP, T, TOP};
 use crate::Condition::{Far, Negative, Pointer, Zero};
 use crate::Source::{Empty, Field0, Field2, Last, Ones};
 use crate::assembler::{Assembler, Expression, Label, Register, Step};
 use crate::{Action, Op, Target};
 
 /// The fields of the line that is being scanned.
-const CHILDREN: [Register; 3] = [Register(3), Register(4), Register(7)];
+const CHILDREN: [Register; 3] = KEPT_FIELDS;
 /// The line of the bitmap that the next two registers stand for.
 const CURRENT: Register = Register(8);
 const MARKS: Register = Register(9);

@@ -23,8 +23,16 @@ const LINK: Register = Register(3);
 
 /// What `finish` makes the core's value.
 const VALUE: Register = Register(4);
-/// Means nothing from one part of a routine to the next. Each file names the rest for itself.
+/// Means nothing from one part of a routine to the next.
 const T: Register = Register(5);
+/// The last line of the far heap that an eviction has written. Once that is over, and so throughout
+/// a major collection, it is the first line past the heap.
+const TOP: Register = Register(6);
+/// Counts the turns of a loop. Each file names the registers above this for itself.
+const INDEX: Register = Register(7);
+
+/// Marking and sliding keep a line's fields here. By then `LINK` and `VALUE` are on the spilled stack.
+const KEPT_FIELDS: [Register; LINE_FIELDS] = [LINK, VALUE, INDEX];
 
 const FIELDS: [(Source, Target); LINE_FIELDS] = [
     (Source::Field0, Target::Field0),

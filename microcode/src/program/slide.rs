@@ -6,16 +6,14 @@
 
 use reduceron_formats::{BITMAP_SPAN, Config};
 
-use super::evict::TOP;
 use super::mark::{bitmap_bit, bitmap_line, read_lowest};
-use super::{BASE, FIELDS, SP, T};
+use super::{BASE, FIELDS, KEPT_FIELDS, SP, T, TOP};
 use crate::Condition::{Far, Negative, Zero};
 use crate::Source::{Field0, Field1, Header, Last, Ones};
 use crate::assembler::{Assembler, Expression, Register};
 use crate::{Op, Target};
 
-/// The line that is being moved, while a line of the bitmap takes its place.
-const KEPT_FIELDS: [Register; 3] = [Register(3), Register(4), Register(7)];
+/// With `KEPT_FIELDS`, the line that is being moved, while a line of the bitmap takes its place.
 const KEPT_HEADER: Register = Register(8);
 /// The line of the bitmap that the next two registers stand for.
 const CURRENT: Register = Register(9);

@@ -6,15 +6,14 @@
 
 use reduceron_formats::Config;
 
-use super::evict::{TOP, pop, push};
-use super::{Exits, LINK, REMEMBERED, SP, T, VALUE, fetch};
+use super::evict::{pop, push};
+use super::{Exits, INDEX, LINK, REMEMBERED, SP, T, TOP, VALUE, fetch};
 use crate::Action::{PushFrame, PushUpdate, PutRegisters, TakeFrame, TakeUpdate, Translate};
 use crate::Condition::{Far, MoreParts, Negative, Zero};
 use crate::Source::{FarPointer, Field0, Field1, Field2, Frames, Header, Last, Updates, Value};
 use crate::assembler::{Assembler, Register};
 use crate::{Action, Target, Task, Trap};
 
-const INDEX: Register = Register(7);
 const LEFT: Register = Register(8);
 /// A line at one end of the chunk.
 const EDGE: Register = Register(9);

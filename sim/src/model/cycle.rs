@@ -97,6 +97,7 @@ impl Machine {
                 if self.state.value.hint().thunk {
                     port_0_busy = self.enter_thunk()?;
                     self.state.mode = Mode::Called;
+                    self.check_template()?;
                 } else {
                     port_0_busy = self.update_redex()?;
                     self.check_template()?;
@@ -104,9 +105,8 @@ impl Machine {
                     self.state.mode = Mode::Matched;
                 }
             }
-            _ => {}
+            _ => self.check_template()?,
         }
-        self.check_template()?;
         self.check_integers()?;
 
         let template = &self.templates[self.state.template.index()];

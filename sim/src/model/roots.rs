@@ -96,39 +96,41 @@ impl Machine {
     }
 
     /// Shows `visit` each live node, near or far, and a pointer to it. The pager must not be running.
-    pub fn for_each_live_node(&self, mut visit: impl FnMut(Atom, &Node)) {
+    pub fn for_each_live_node(&self, visit: impl FnMut(Atom, &Node)) {
+        self.walk(self.spilled_roots().collect(), Atom::is_pointer, visit);
+    }
+
+    /// The cells of the chip's heap that its roots lead to, each once.
+    pub fn live_nodes(&self) -> Vec<HeapAddress> {
+        let mut found = Vec::new();
+        self.walk(Vec::new(), Atom::is_near, |atom, _| {
+            found.push(atom.address());
+        });
+        found
+    }
+
+    /// Visits once each node that the chip's roots and `work` lead to, by pointers that it `follows`.
+    fn walk(
+        &self,
+        mut work: Vec<Atom>,
+        follows: fn(Atom) -> bool,
+        mut visit: impl FnMut(Atom, &Node),
+    ) {
         let cells = self.heap.len();
         let mut seen = vec![false; cells + self.pager.homes.heap_top];
-        let near_roots = self.roots().flat_map(|(_, atoms)| atoms);
-        let mut work: Vec<Atom> = near_roots.chain(self.spilled_roots()).collect();
+        work.extend(self.roots().flat_map(|(_, atoms)| atoms));
         while let Some(atom) = work.pop() {
             let place = match atom.is_far() {
                 true => cells + atom.line(),
                 false => self.heap.index(atom.address()),
             };
-            if let Some(node) = self.node_of(atom)
-                && seen
-                    .get_mut(place)
-                    .is_some_and(|seen| !std::mem::replace(seen, true))
+            if follows(atom)
+                && (seen.get_mut(place)).is_some_and(|seen| !std::mem::replace(seen, true))
+                && let Some(node) = self.node_of(atom)
             {
                 visit(atom, &node);
                 work.extend(node.live_fields());
             }
         }
-    }
-
-    /// The cells of the chip's heap that its roots lead to, each once.
-    pub fn live_nodes(&self) -> Vec<HeapAddress> {
-        let mut seen = vec![false; self.heap.len()];
-        let mut work: Vec<Atom> = self.roots().flat_map(|(_, atoms)| atoms).collect();
-        let mut found = Vec::new();
-        while let Some(atom) = work.pop() {
-            let address = atom.address();
-            if atom.is_near() && !std::mem::replace(&mut seen[self.heap.index(address)], true) {
-                found.push(address);
-                work.extend(self.node_at(address).live_fields());
-            }
-        }
-        found
     }
 }
