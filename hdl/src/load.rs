@@ -7,8 +7,8 @@ use crate::pager::{LINE_BITS, LineAddress};
 use crate::ports::{LoadPort, LoadTarget, LoadWord};
 use crate::templates::template_columns;
 use crate::wires::{
-    ADDRESS_BITS, AddressMask, AtomBits, HeapAddress, ID_BITS, Id, Index, Kind, NodeKind, Setting,
-    Slots, TemplateId, mask, number,
+    ADDRESS_BITS, AddressMask, AtomBits, HeapAddress, ID_BITS, Id, Index, Kind, NodeKind,
+    NodeKindOf, Setting, Slots, TemplateId, mask, number,
 };
 
 // A node's word has an atom's payload or the header's id as its data. The column has the rest.
@@ -152,6 +152,7 @@ pub struct LoadDecoder {
     /// One bit for the header, and then one for each field.
     parts: Signal<Local, Slots>,
     count: Signal<Local, Index>,
+    node_kind: NodeKindOf,
     statics: DFF<Index>,
     constants: DFF<Index>,
     far_spans: DFF<Index>,
@@ -228,12 +229,8 @@ impl Logic for LoadDecoder {
             }
         }
         self.node.next.address = self.load.address.val().into();
-        match self.kind.val().index() {
-            0 => self.node.next.kind = NodeKind::Value,
-            1 => self.node.next.kind = NodeKind::Thunk,
-            2 => self.node.next.kind = NodeKind::Indirection,
-            _ => self.node.next.kind = NodeKind::Hole,
-        }
+        self.node_kind.code.next = self.kind.val();
+        self.node.next.kind = self.node_kind.kind.val();
         self.node.next.id = self.load.data.val().get_bits::<ID_BITS>(0);
         self.node.next.writes_header = self.parts.val().get_bit(0);
         self.node.next.writes_fields = self.parts.val() >> 1;

@@ -39,6 +39,8 @@ pub struct Alu {
     first: Signal<Local, AtomBits>,
     a: Signal<Local, Bits<32>>,
     b: Signal<Local, Bits<32>>,
+    addend: Signal<Local, Bits<32>>,
+    carry: Signal<Local, Bits<1>>,
     computed: Signal<Local, AtomBits>,
     registers: RegisterFile<AtomBits>,
     thunk: WithId,
@@ -117,15 +119,12 @@ impl Logic for Alu {
 
         self.computed.next = 0.into();
         match self.instruction.val().op {
-            Op::Add => {
-                self.computed.next = self.first.val();
-                self.computed.next.set_value_payload(self.a.val() + self.b.val());
-            }
+            Op::Add => self.computed.next = self.first.val(),
             Op::Readdress => {
                 self.computed.next = self.first.val();
                 self.computed.next.set_value_line(self.b.val().get_bits::<LINE_BITS>(0));
             }
-            Op::Subtract => self.computed.next.set_value_payload(self.a.val() - self.b.val()),
+            Op::Subtract => self.computed.next = 0.into(),
             Op::And => self.computed.next.set_value_payload(self.a.val() & self.b.val()),
             Op::Or => self.computed.next.set_value_payload(self.a.val() | self.b.val()),
             Op::Xor => self.computed.next.set_value_payload(self.a.val() ^ self.b.val()),
@@ -133,6 +132,16 @@ impl Logic for Alu {
                 bit_cast::<32, LINE_BITS>(self.first.val().get_value_line() >> self.span_bits.val()) | self.b.val(),
             ),
             Op::BitmapBit => self.computed.next.set_value_payload(self.one.val() << self.a.val().get_bits::<SPAN_BITS>(0)),
+        }
+        // One adder serves for both, and its sum passes only the last multiplexer.
+        self.addend.next = self.b.val();
+        self.carry.next = 0.into();
+        if self.instruction.val().op == Op::Subtract {
+            self.addend.next = !self.b.val();
+            self.carry.next = 1.into();
+        }
+        if (self.instruction.val().op == Op::Add) || (self.instruction.val().op == Op::Subtract) {
+            self.computed.next.set_value_payload(self.a.val() + self.addend.val() + bit_cast::<32, 1>(self.carry.val()));
         }
         self.result.next = self.computed.val();
         self.registers.write.next = self.executes.val() && self.instruction.val().sets_register;

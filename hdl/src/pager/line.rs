@@ -8,8 +8,8 @@ use super::LineAddress;
 use crate::collector::root_set_size;
 use crate::ports::Line;
 use crate::wires::{
-    AddressMask, AtomBits, Header, HeapAddress, ID_BITS, Id, Index, Kind, NodeKind, Return,
-    Setting, StepControl, UpdateFrame, mask, number, several,
+    AddressMask, AtomBits, Header, HeapAddress, ID_BITS, Id, Index, Kind, NodeKind, NodeKindOf,
+    Return, Setting, StepControl, UpdateFrame, mask, number, several,
 };
 
 pub const HEADER_BITS: usize = formats::Line::HEADER.width;
@@ -32,7 +32,7 @@ pub struct LineHeader {
 struct Unpack {
     pub bits: Signal<In, Bits<HEADER_BITS>>,
     pub header: Signal<Out, LineHeader>,
-    kind: Signal<Local, Bits<2>>,
+    kind: NodeKindOf,
     kind_at: Place,
     any_at: Place,
     updates_at: Place,
@@ -57,13 +57,8 @@ impl Logic for Unpack {
     #[hdl_gen]
     fn update(&mut self) {
         self.header.next.id = self.bits.val().get_bits::<ID_BITS>(0);
-        self.kind.next = self.bits.val().get_bits::<2>(self.kind_at.val().index());
-        match self.kind.val().index() {
-            0 => self.header.next.kind = NodeKind::Value,
-            1 => self.header.next.kind = NodeKind::Thunk,
-            2 => self.header.next.kind = NodeKind::Indirection,
-            _ => self.header.next.kind = NodeKind::Hole,
-        }
+        self.kind.code.next = self.bits.val().get_bits::<2>(self.kind_at.val().index());
+        self.header.next.kind = self.kind.kind.val();
         self.header.next.any = self.bits.val().get_bit(self.any_at.val().index());
         self.header.next.updates = self.bits.val().get_bit(self.updates_at.val().index());
         self.header.next.saved = self.bits.val().get_bits::<4>(self.saved_at.val().index());

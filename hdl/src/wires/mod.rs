@@ -4,6 +4,7 @@
 mod atom;
 mod bundle;
 mod long_id;
+mod node_kind;
 mod numbers;
 mod row;
 
@@ -13,6 +14,7 @@ use rust_hdl::prelude::*;
 pub use atom::{AtomBits, Kind};
 pub(crate) use bundle::{bundle, port_group};
 pub use long_id::{IdOf, WithId};
+pub use node_kind::{NodeKind, NodeKindOf};
 pub use numbers::*;
 pub use row::{Offset, Row, offset};
 
@@ -35,15 +37,6 @@ pub struct StepControl {
     /// This clock ends a step. It is also high throughout reset.
     pub enable: Bit,
     pub reset: Bit,
-}
-
-/// [`reduceron_formats::NodeKind`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, LogicState)]
-pub enum NodeKind {
-    Value,
-    Thunk,
-    Indirection,
-    Hole,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
