@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use reduceron::lockstep::{Engine, Options};
 use reduceron::optimise::Level;
 use reduceron::{Config, Fault, Image, StopCode, Testbench};
-use reduceron_sim::model::Task;
+use reduceron_sim::model::{Console, FarTiming, Machine, Task};
 
 use crate::programs::{MAX_CYCLES, compile, printed};
 use crate::rtl::check;
@@ -23,9 +23,8 @@ pub fn small() -> Config {
     Config::from_toml(SMALL, PRESETS[0]).unwrap()
 }
 
-/// The 25F has far memory only if it is asked for.
-fn with_far_memory(preset: &str) -> Config {
-    Config::from_toml("far.lines = 2097152", preset).unwrap()
+fn preset(name: &str) -> Config {
+    Config::preset(name).unwrap()
 }
 
 fn bench(source: &str, config: &Config) -> Testbench {
@@ -77,7 +76,7 @@ fn long_program(functions: usize) -> (String, String) {
 fn both_presets_hold_a_million_nodes_a_million_frames_and_five_thousand_lines() {
     let (long, result) = long_program(1000);
     PRESETS.par_iter().for_each(|name| {
-        let config = &with_far_memory(name);
+        let config = &preset(name);
         let held = "main = let xs = [1 .. 1000000] in (length xs, sum xs)";
         check_run(
             held,
@@ -118,6 +117,28 @@ fn rust_hdls_own_simulator_keeps_step_through_evictions_and_fetches() {
     let verdict = bench.simulate(MAX_CYCLES, &Options::default()).unwrap();
     assert_eq!(verdict, Ok(Some("7200".into())));
     assert!(bench.machine().paging_cycles(Task::Fetch) > 0);
+}
+
+#[test]
+fn each_clock_that_another_memory_waits_is_one_more_cycle() {
+    #[derive(Debug)]
+    struct Fixed(u64);
+    impl FarTiming for Fixed {
+        fn wait(&mut self, _now: u64, _line: u32, _write: bool) -> u64 {
+            self.0
+        }
+    }
+    let image = reduceron::compile("main = foldr (+) 0 [1 .. 500]", &small()).unwrap();
+    let [none, one, five] = [0, 1, 5].map(|wait| {
+        let machine = Machine::new(&small(), &image).unwrap();
+        let mut machine = machine.with_far_timing(Fixed(wait));
+        let mut console = Console::new(std::io::empty(), std::io::sink());
+        machine.run(&mut console, MAX_CYCLES);
+        assert_eq!(console.result, b"125250");
+        machine.counters().cycles
+    });
+    assert!(one > none);
+    assert_eq!(five - none, 5 * (one - none));
 }
 
 #[test]
@@ -205,7 +226,7 @@ fn the_profile_names_the_constructor_and_the_line_that_fill_the_heap() {
 #[test]
 #[ignore = "runs for over a billion cycles"]
 fn the_large_programs_are_right_on_both_presets() {
-    for config in PRESETS.map(with_far_memory) {
+    for config in PRESETS.map(preset) {
         sources(LARGE).par_iter().for_each(|path| {
             let image = compile(path, &config, Level::O2).unwrap();
             let mut bench = Testbench::new(&config, &image).unwrap();

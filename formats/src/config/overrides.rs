@@ -127,10 +127,9 @@ pub(super) fn far_lines(overrides: &Table) -> Option<&Value> {
 /// Far memory's own tables take room on the chip. So overrides that choose another part, or make
 /// anything larger, get it only by asking for it.
 pub(super) fn with_far_memory(preset: &mut Table, overrides: &Table) -> Option<Table> {
-    let Value::Table(mut changes) = preset.remove("with-far")? else {
+    let Value::Table(changes) = preset.remove("with-far")? else {
         return None;
     };
-    let is_default = changes.remove("by-default") != Some(false.into());
     let mut far = preset.clone();
     merge(&mut far, changes);
     let grows = |section: &str| {
@@ -147,8 +146,7 @@ pub(super) fn with_far_memory(preset: &mut Table, overrides: &Table) -> Option<T
     let is_wanted = match far_lines(overrides) {
         Some(lines) => lines.as_integer() != Some(0),
         None => {
-            is_default
-                && !["geometry", "memories", "arrays"].into_iter().any(grows)
+            !["geometry", "memories", "arrays"].into_iter().any(grows)
                 && part.is_none_or(|_| part == old_part)
         }
     };
@@ -213,7 +211,7 @@ mod tests {
         assert_eq!((config.spine, &*config.name), (SpinePolicy::Append, "85"));
         assert_eq!(config.board.clock_mhz, 40.0);
         assert_eq!(config.board.wiring.leds.len(), 1);
-        assert_eq!(config.memories.heap_nodes, 4096);
+        assert_eq!(config.memories.heap_nodes, 2048);
     }
 
     #[test]

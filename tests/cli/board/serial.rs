@@ -237,9 +237,9 @@ fn a_program_that_outgrows_the_chip_takes_the_models_cycles() {
     if lacks(&["verilator"]) {
         return;
     }
-    let machine = "--board ulx3s-25f --set far.lines=2097152";
+    let machine = "--board ulx3s-25f";
     let board = VirtualBoard::start(machine);
-    let config = Config::from_toml("far.lines = 2097152", "ulx3s-25f").unwrap();
+    let config = Config::preset("ulx3s-25f").unwrap();
     let (source, answer) = outgrowing(&config);
     let printed = board.load(&format!("{source}main = answer"), "", b"");
     assert_eq!(printed.succeeds(), format!("{answer}\n"));
@@ -257,7 +257,7 @@ fn a_program_that_outgrows_the_chip_takes_the_models_cycles() {
 #[ignore = "builds another board under Verilator"]
 fn a_board_without_its_sdram_says_so_at_load() {
     // At this clock the chip runs no faster than the core, so the bench can simply leave it out.
-    let machine = "far.lines = 2097152\nboard.clock-mhz = 60.0";
+    let machine = "board.clock-mhz = 60.0";
     let mut config = Config::from_toml(machine, "ulx3s-25f").unwrap();
     quicken_line(&mut config);
     let (scratch, design) = (Scratch::with(&[("p.fl", "main = 1")]), Design::of(&config));
