@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::UnitOp;
+use crate::{Unit, UnitOp};
 
 /// How integers are multiplied, shifted and divided.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -35,7 +35,8 @@ pub struct Arithmetic {
 
 impl Arithmetic {
     /// An operation started in cycle t has its result from cycle t + latency, until its unit is
-    /// next started. For `Load` and `Store` this is the least: the bus may take longer.
+    /// next started. For `Load` and `Store` this is the least: the bus may take longer. For a
+    /// division it is the most: see [`Self::latency_on`].
     pub fn latency(&self, op: UnitOp) -> u32 {
         use UnitOp::*;
         let serial = self.multiplier == Multiplier::Serial;
@@ -54,5 +55,16 @@ impl Arithmetic {
             SquareRoot if self.floats == Floats::ReciprocalDivider => 18,
             FloatDivide | SquareRoot => 30,
         }
+    }
+
+    /// The latency on these operands. The quick divider saves two cycles for each four leading
+    /// bits of the quotient that the operands' lengths show to be zero.
+    pub fn latency_on(&self, op: UnitOp, a: u32, b: u32) -> u32 {
+        if op.unit() != Unit::Divider || self.multiplier == Multiplier::Serial {
+            return self.latency(op);
+        }
+        let sign_bits = |word: u32| (word ^ (word as i32 >> 31) as u32 | 1).leading_zeros();
+        let needless_bits = 30 + sign_bits(a) - sign_bits(b);
+        self.latency(op) - 2 * (needless_bits / 4).min(7)
     }
 }

@@ -1,10 +1,11 @@
-//! The multi-step units. `UnitOp::compute` says what they give, and `Arithmetic::latency` when.
+//! The multi-step units. `UnitOp::compute` says what they give, and `Arithmetic::latency_on` when.
 
 mod arrays;
 mod bus;
 mod float;
 mod integer;
 mod issue;
+mod leading_zeros;
 mod setting;
 mod timer;
 mod units;

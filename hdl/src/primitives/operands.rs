@@ -110,6 +110,10 @@ pub fn random_pair(op: UnitOp, rng: &mut Rng) -> (u32, u32) {
                     d as u32,
                 )
             }
+            Quot | Rem | Div | Mod => {
+                let [a, b] = [a, b].map(|word| (word as i32 >> rng.u32(..32)) as u32);
+                (a, b)
+            }
             _ => (a, b),
         };
     }

@@ -15,6 +15,8 @@ pub const ARRAYS: ArraySizes = ArraySizes {
 pub struct Bench {
     pub units: Units,
     arithmetic: Arithmetic,
+    /// Of the operation that was started last.
+    latency: u32,
     rng: Rng,
 }
 
@@ -69,6 +71,7 @@ impl Bench {
         Self {
             units,
             arithmetic,
+            latency: 0,
             rng,
         }
     }
@@ -101,6 +104,7 @@ impl Bench {
     }
 
     pub fn start_with_kinds(&mut self, op: UnitOp, (a, b): (u32, u32), kinds: [AtomKind; 2]) {
+        self.latency = self.arithmetic.latency_on(op, a, b);
         self.units.start.next = true;
         self.units.op.next = bits(op as u64);
         self.units.a.next = a.to_bits();
@@ -140,7 +144,7 @@ impl Bench {
 
     /// Waits for the operation just started, which must take exactly its latency.
     pub fn expect(&mut self, op: UnitOp, expected: Atom, operands: &str) {
-        for _ in 1..self.arithmetic.latency(op) {
+        for _ in 1..self.latency {
             assert_eq!(self.answer(op.unit()), None, "{op:?} is done early");
             self.step();
         }

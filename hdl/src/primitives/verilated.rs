@@ -64,7 +64,7 @@ fn check_pairs(arithmetic: Arithmetic, simulator: &Path, op: UnitOp, pairs: &[(u
             let expected = [
                 result.payload(),
                 result.kind() as u32,
-                arithmetic.latency(op),
+                arithmetic.latency_on(op, a, b),
             ];
             assert_eq!(reply, expected, "{op:?} {a:#x} {b:#x}");
         }

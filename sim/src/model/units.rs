@@ -45,7 +45,8 @@ impl Units {
     #[inline(always)]
     pub fn run_started(&mut self, config: &Config, devices: &mut dyn Devices) -> Option<StopCode> {
         let (op, operands, then) = self.started.take()?;
-        let ready = then + u64::from(config.arithmetic.latency(op));
+        let [a, b] = operands.map(Atom::payload);
+        let ready = then + u64::from(config.arithmetic.latency_on(op, a, b));
         let result = match op.unit() {
             _ if !op.accepts(operands) => Err(StopCode::WrongOperand),
             Unit::Arrays => self.arrays.perform(op, operands),

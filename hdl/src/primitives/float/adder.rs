@@ -4,10 +4,10 @@ use reduceron_formats::{Arithmetic, Unit, UnitOp};
 use rust_hdl::prelude::*;
 
 use super::align::Align;
-use super::leading_zeros::LeadingZeros;
 use super::pack::Pack;
 use super::signs::Signs;
 use super::unpack::Number;
+use crate::primitives::leading_zeros::LeadingZeros;
 use crate::primitives::setting::{OpCode, OpSet, Setting, op_set, ops};
 use crate::primitives::timer::{Command, Timer};
 

@@ -6,7 +6,6 @@
 mod adder;
 mod align;
 mod divider;
-mod leading_zeros;
 mod multiplier;
 mod pack;
 mod reciprocal;

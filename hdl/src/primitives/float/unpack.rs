@@ -2,7 +2,7 @@
 
 use rust_hdl::prelude::*;
 
-use super::leading_zeros::LeadingZeros;
+use crate::primitives::leading_zeros::LeadingZeros;
 
 /// If finite, its magnitude is `significand` × 2^(`exponent` - 150).
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]

@@ -5,6 +5,7 @@
 
 mod correction;
 mod dsp_multiplier;
+mod head_start;
 mod quick_divider;
 mod serial_divider;
 mod serial_multiplier;

@@ -4,10 +4,10 @@ use reduceron_formats::{Arithmetic, Unit};
 use rust_hdl::prelude::*;
 
 use super::correction::Correction;
-use crate::primitives::setting::Setting;
+use super::head_start::HeadStart;
 use crate::primitives::timer::{Command, Timer};
 
-/// Sixteen steps divide, and one corrects.
+/// Up to sixteen steps divide, and one corrects.
 #[derive(Default, LogicBlock)]
 pub struct QuickDivider {
     pub clock: Signal<In, Clock>,
@@ -19,6 +19,7 @@ pub struct QuickDivider {
     /// In the step after `start` only.
     pub by_zero: Signal<Out, Bit>,
     timer: Timer,
+    head_start: HeadStart,
     correction: Correction,
     /// Whether each of the two iterations subtracts, what it adds, and the remainder after it.
     first_subtracts: Signal<Local, Bit>,
@@ -39,7 +40,9 @@ pub struct QuickDivider {
     negative: DFF<Bit>,
     stayed_exact: DFF<Bit>,
     answer: DFF<Bits<32>>,
-    ones: Setting<Bits<32>>,
+    /// The timer counts for the longest division. This one ends with so many steps left.
+    spare_steps: DFF<Bits<6>>,
+    has_ended: DFF<Bit>,
 }
 
 impl QuickDivider {
@@ -47,7 +50,7 @@ impl QuickDivider {
         Self {
             timer: Timer::new(arithmetic, Unit::Divider),
             correction: Correction::new(),
-            ones: Setting::new(Bits::mask()),
+            head_start: HeadStart::new(),
             ..Default::default()
         }
     }
@@ -59,8 +62,11 @@ impl Logic for QuickDivider {
         clock!(self, clock, timer);
         dff_setup!(self, clock, quotient, divisor, remainder);
         dff_setup!(self, clock, negative, stayed_exact, answer);
+        dff_setup!(self, clock, spare_steps, has_ended);
         self.timer.command.next = self.command.val();
-        self.done.next = self.timer.done.val();
+        self.head_start.dividend.next = self.a.val();
+        self.head_start.divisor.next = self.b.val();
+        self.done.next = self.timer.done.val() | self.has_ended.q.val();
         self.result.next = self.answer.q.val();
         self.by_zero.next = self.timer.first.val() & !self.b.val().any();
 
@@ -107,14 +113,14 @@ impl Logic for QuickDivider {
 
         if self.command.val().enable {
             if self.timer.first.val() {
-                self.quotient.d.next = self.a.val();
+                self.quotient.d.next = self.head_start.quotient.val();
                 self.divisor.d.next = self.b.val();
                 self.negative.d.next = self.a.val().get_bit(31);
-                self.remainder.d.next = 0.into();
-                if self.a.val().get_bit(31) {
-                    self.remainder.d.next = self.ones.val();
-                }
-            } else if self.timer.running.val() {
+                self.remainder.d.next = self.head_start.remainder.val();
+                self.stayed_exact.d.next = false;
+                self.spare_steps.d.next = bit_cast::<6, 3>(self.head_start.skipped.val()) << 1;
+            } else if self.timer.running.val() & !self.has_ended.q.val() {
+                self.has_ended.d.next = self.timer.left.val() == self.spare_steps.q.val();
                 self.quotient.d.next = (self.quotient.q.val() << 2) | self.digits.val();
                 self.remainder.d.next = self.next_remainder.val();
                 self.stayed_exact.d.next = !self.quotient.q.val().get_bit(30)
@@ -123,6 +129,9 @@ impl Logic for QuickDivider {
                 self.answer.d.next = self.rough.val()
                     + self.fix.val()
                     + bit_cast::<32, 1>(self.fix_carry.val().into());
+            }
+            if self.timer.accepts.val() {
+                self.has_ended.d.next = false;
             }
         }
     }

@@ -29,7 +29,7 @@ fn units_overlap_restart_and_hold_their_results() {
             let starts = rng.u8(..if now % 200 < 30 { 1 } else { 12 }) == 0;
             match computed(op, (a, b)).filter(|_| starts) {
                 Some(answer) => {
-                    due[op.unit() as usize] = Some((now + arithmetic.latency(op), answer));
+                    due[op.unit() as usize] = Some((now + arithmetic.latency_on(op, a, b), answer));
                     bench.start(op, (a, b));
                 }
                 None => bench.step(),
