@@ -21,8 +21,6 @@ const TEMPERATURE: [f32; 2] = [3.0, 0.3];
 /// See [`Timing::analyse`].
 const SOFTNESS: [f32; 2] = [0.5, 0.25];
 const MEMORY: f32 = 10.0;
-/// The longest path to aim for, as a share of the clock's period. The router makes it longer.
-const AIM: f32 = 0.9;
 const FIRST_RANGE_LIMIT: f32 = 3.0;
 /// The quickest placement after this share of the rounds is the result.
 const SETTLED: f32 = 0.95;
@@ -67,7 +65,7 @@ impl<'a> Annealer<'a> {
         let (movable, mut moves) = (self.grid.movable(), Vec::new());
         for round in 0..=ROUNDS {
             let done = round as f32 / ROUNDS as f32;
-            let period_ns = timing.analyse(&mut self.wires, AIM, between(SOFTNESS, done), MEMORY);
+            let period_ns = timing.analyse(&mut self.wires, between(SOFTNESS, done), MEMORY);
             observer(Progress { done, period_ns });
             if done > SETTLED && period_ns <= best_period {
                 (best, best_period) = (self.grid.sites.clone(), period_ns);

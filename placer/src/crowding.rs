@@ -9,7 +9,7 @@ const SIDE: usize = 2;
 const LIMIT: f32 = 1.05 * (SIDE * SIDE) as f32;
 /// A square costs this many tiles of wire, times its excess load squared. At a higher price, large
 /// clusters could not move.
-const PRICE: f32 = 20.0;
+const PRICE: f32 = 50.0;
 
 pub struct Crowding {
     /// See [`Spread::rooms`](crate::spread::Spread::rooms).

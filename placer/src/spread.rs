@@ -19,14 +19,12 @@ use crate::{Progress, between};
 
 const STEPS: usize = 1200;
 // These go from the first step's to the last's.
-const REPULSION: [f32; 2] = [0.01, 40.0];
+const REPULSION: [f32; 2] = [0.05, 100.0];
 /// See [`pull::of_wires`].
 const BLUR: [f32; 2] = [10.0, 0.5];
 /// See [`Timing::analyse`].
 const SOFTNESS: [f32; 2] = [1.0, 0.3];
 const MEMORY: f32 = 30.0;
-/// The longest path to aim for, as a share of the clock's period. Annealing shortens it further.
-const AIM: f32 = 1.0;
 
 const MOMENTUM: f32 = 0.9;
 /// A step goes this share of the way to where its forces would balance.
@@ -37,11 +35,11 @@ const MOORING: f32 = 10.0;
 /// Flip-flops that differ in their controls leave gaps, so a cluster takes more than its slots.
 const GAPS: f32 = 1.1;
 /// From this share of the steps on, a cluster swells if more than so many wires cross its tile.
-const SWELLS_FROM: f32 = 0.6;
-const TRAFFIC_LIMIT: f32 = 75.0;
+const SWELLS_FROM: f32 = 0.45;
+const TRAFFIC_LIMIT: f32 = 65.0;
 const STEPS_BETWEEN_SWELLINGS: usize = 10;
 const SWELLING_RATE: f32 = 0.3;
-const MOST_SWELLING: f32 = 2.5;
+const MOST_SWELLING: f32 = 4.0;
 
 /// Where each cluster belongs, though they still overlap a little.
 pub struct Spread {
@@ -134,7 +132,7 @@ impl<'a> Spreader<'a> {
             if done > SWELLS_FROM && step % STEPS_BETWEEN_SWELLINGS == 0 {
                 self.swell(&Traffic::new(self.die, wires));
             }
-            let period_ns = timing.analyse(wires, AIM, between(SOFTNESS, done), MEMORY);
+            let period_ns = timing.analyse(wires, between(SOFTNESS, done), MEMORY);
             observer(Progress { done, period_ns });
             let mut pulls = pull::of_wires(wires, between(BLUR, done));
             pulls.resize(self.bodies.len(), Default::default());

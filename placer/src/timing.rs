@@ -22,7 +22,9 @@ use crate::wires::{Terminal, Wires};
 /// How many analyses a local slack is averaged over.
 const AVERAGED: f32 = 2.0;
 /// The least and the most that a nanosecond of the longest path costs, in tiles of wire.
-const PRICES: [f32; 2] = [3_000.0, 90_000.0];
+const PRICES: [f32; 2] = [3_000.0, 70_000.0];
+/// The longest path to aim for, as a share of the clock's period. The router makes it longer.
+const AIM: f32 = 0.93;
 /// The slack of an output that no path to a clock passes.
 const NO_DEADLINE: f32 = 100.0;
 
@@ -92,13 +94,13 @@ impl Timing {
 
     /// Gives the longest path, and weighs the wires by their part in it.
     ///
-    /// The price of a nanosecond rises while that path is longer than `aim` times the clock's period,
-    /// and falls while it is shorter: speed that the clock does not need only crowds the wires.
+    /// The price of a nanosecond rises while that path is longer than the aim, and falls while it is
+    /// shorter: speed that the clock does not need only crowds the wires.
     /// An input that arrives `softness` nanoseconds before the last gets 1/e of the last one's share.
     /// Weights are averaged over `memory` analyses, or they would swing from path to path.
-    pub fn analyse(&mut self, wires: &mut Wires, aim: f32, softness: f32, memory: f32) -> f32 {
+    pub fn analyse(&mut self, wires: &mut Wires, softness: f32, memory: f32) -> f32 {
         let period = self.trace_arrivals(wires);
-        self.price = (self.price * period / (aim * self.clock_ns)).clamp(PRICES[0], PRICES[1]);
+        self.price = (self.price * period / (AIM * self.clock_ns)).clamp(PRICES[0], PRICES[1]);
         self.share_criticality(softness);
         for arc in &mut self.arcs {
             arc.weight += (arc.share - arc.weight) / memory;
