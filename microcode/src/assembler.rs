@@ -80,11 +80,12 @@ pub struct Expression {
 impl Expression {
     /// `first` must be a bare register or source.
     pub fn new(first: impl Into<Self>, op: Op, second: impl Into<Second>) -> Self {
-        let second = second.into();
+        let (first, second) = (first.into(), second.into());
+        assert!(first.op == Op::Add && matches!(first.second, Second::Constant(0)));
         Self {
             op,
             second,
-            ..first.into()
+            ..first
         }
     }
 }

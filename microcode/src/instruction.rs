@@ -171,8 +171,9 @@ pub enum Condition {
     Negative,
     Pointer,
     Far,
-    /// The line is one.
+    /// These two are what the line is.
     Indirection,
+    Selector,
     /// The line is part of a frame that has further parts.
     MoreParts,
     /// `NextCell` has none left.

@@ -180,6 +180,43 @@ fn a_major_collection_marks_more_than_its_work_list_holds() {
 }
 
 #[test]
+fn a_selector_that_has_been_evicted_keeps_no_tuple_alive() {
+    // `deep` evicts the selector early, and the list is then far longer than far memory.
+    let consumer = "deep 0 = 0\ndeep n = 1 + deep (n - 1)\n\
+        count !t [] = t\ncount !t (x : xs) = count (t + (if x == 5 then deep 100 else 1)) xs\n";
+    for (rest, result) in [
+        (
+            "main = let (a, b) = span (< 30000) [1 .. 30010] in (count 0 a, length b)",
+            "(30098,11)",
+        ),
+        (
+            "wide n | n == 30000 = ([], 1, 2, 3, [n])\n  \
+                    | otherwise = let (a, b, c, d, e) = wide (n + 1) in (n : a, b, c, d, e)\n\
+             main = let (a, b, c, d, e) = wide 1 in (count 0 a, b, c, d, e)",
+            "(30098,1,2,3,[30000])",
+        ),
+    ] {
+        let source = format!("{consumer}{rest}");
+        check_run(&source, &small(), result, &[Task::MajorCollection]);
+    }
+}
+
+#[test]
+fn a_circle_of_far_selectors_is_still_a_fault() {
+    let source = "held n = let xs = [1 .. n] in length xs + sum xs\n\
+        swap n = if n == 0 then \\a b -> (b, a) else \\a b -> swap (n - 1) a b\n\
+        main = let { pair = swap 3 a b; (a, b) = pair } in\n  \
+        [pair `seq` 0, sum (map held [3000 .. 3003]), a + b]";
+    let mut bench = bench(source, &small());
+    let verdict = bench.run(20_000_000);
+    assert!(bench.machine().paging_cycles(Task::MajorCollection) > 0);
+    assert!(
+        matches!(verdict, Err(Fault::Stopped { code, .. }) if code == StopCode::SelfDependent),
+        "{verdict:?}"
+    );
+}
+
+#[test]
 fn an_array_lives_on_when_only_a_far_node_holds_it() {
     let source = "main = let { kept = [arrayOf 3 (+ n) | n <- [1 .. 4]]; xs = [1 .. 300] } in\n  \
         sum (map arrayLength kept) `seq` length xs `seq` \

@@ -329,6 +329,8 @@ impl Logic for Pager {
         self.branch.instruction.next = self.instruction.val();
         self.branch.last.next = self.last.q.val();
         self.branch.header.next = self.line.header.val();
+        self.branch.first_field.next = self.line.fields[0].val();
+        self.branch.second_field.next = self.line.fields[1].val();
         self.branch.no_cells.next = self.homes.status.val().is_done;
         self.branch.swept.next = self.collection.val().is_swept;
         self.branch.evicted.next = self.flags.q.val().evicted;

@@ -5,9 +5,9 @@
 
 use reduceron_formats::{Atom, BITMAP_SPAN, Config};
 
-use super::{BASE, FIELDS, KEPT_FIELDS, SP, T, TOP};
-use crate::Condition::{Far, Negative, Pointer, Zero};
-use crate::Source::{Empty, Field0, Field2, Last, Ones};
+use super::{BASE, KEPT_FIELDS, SP, T, TOP, selectors};
+use crate::Condition::{Far, Negative, Pointer, Selector, Zero};
+use crate::Source::{Empty, Field0, Field1, Field2, Last, Ones};
 use crate::assembler::{Assembler, Expression, Label, Register, Step};
 use crate::{Action, Op, Target};
 
@@ -18,13 +18,16 @@ const CURRENT: Register = Register(8);
 const MARKS: Register = Register(9);
 const DROPPED: Register = Register(10);
 /// The top of the work list, or 0.
-const NEXT: Register = Register(11);
+pub const NEXT: Register = Register(11);
 /// The cell above the rest of the work list.
 const DEPTH: Register = Register(12);
 const ROOT: Register = Register(13);
 /// No line below this one has been dropped.
 const RESCAN: Register = Register(14);
-const BIT: Register = Register(15);
+/// The line that is about to be scanned.
+pub const HERE: Register = Register(15);
+/// The bit of the child that is being visited.
+const BIT: Register = HERE;
 
 pub fn bitmap_line(line: impl Into<Expression>, config: &Config) -> Expression {
     Expression::new(line, Op::BitmapLine, config.far_stack_base())
@@ -40,11 +43,12 @@ pub fn read_lowest(p: &mut Assembler, bits: Register, first: Register) -> Step<'
     p.step().set(T, bits - 1);
     p.step().set(bits, T & bits);
     p.step().eval(T ^ bits);
-    p.step().eval(Ones + first).read()
+    p.step().set(HERE, Ones + first).read()
 }
 
 pub fn live_lines(p: &mut Assembler, config: &Config) {
     let [scan, descend, roots, rescan, found, done] = p.labels();
+    let [selector, shortened, scan_rest] = p.labels();
     let (visits, returns): ([Label; 3], [Label; 3]) = (p.labels(), p.labels());
     let floor = config.static_room();
     clear_bitmap(p, config);
@@ -55,11 +59,11 @@ pub fn live_lines(p: &mut Assembler, config: &Config) {
     p.step().jump(roots).set(ROOT, SP);
 
     // The last child is visited first, so that the first is scanned next, as the heap is laid out.
-    p.at(descend).step().read();
+    p.at(descend).step().set(HERE, Last).read();
     p.at(scan).step().set(NEXT, 0);
-    for (child, (field, _)) in CHILDREN.into_iter().zip(FIELDS) {
-        p.step().set(child, field);
-    }
+    p.step().when(Selector, selector).set(CHILDREN[0], Field0);
+    p.at(scan_rest).step().set(CHILDREN[1], Field1);
+    p.step().set(CHILDREN[2], Field2);
     let after = |index: usize| index.checked_sub(1).map_or(NEXT, |index| CHILDREN[index]);
     for index in (0..CHILDREN.len()).rev() {
         p.step().when(Pointer, visits[index]).eval(after(index));
@@ -70,12 +74,17 @@ pub fn live_lines(p: &mut Assembler, config: &Config) {
     p.step().when(Zero, roots).eval(DEPTH - 1);
     p.step().set(DEPTH, Last);
     p.step().act(Action::TakeNode);
-    p.step().jump(scan).eval(Field0).read();
+    p.step().jump(scan).set(HERE, Field0).read();
+
+    selectors::shorten_chain(p.at(selector), shortened);
+    p.at(shortened).step().eval(HERE).read();
+    p.step().set(NEXT, 0);
+    p.step().jump(scan_rest).set(CHILDREN[0], Field0);
 
     p.at(roots).step().eval(ROOT - config.far_stack_base());
     p.step().when(Zero, rescan);
     p.step().set(ROOT, ROOT + 1);
-    p.step().jump(scan).eval(Last - 1).read();
+    p.step().jump(scan).set(HERE, Last - 1).read();
 
     p.at(rescan).step().eval(RESCAN - TOP);
     p.step()

@@ -3,6 +3,7 @@
 mod evict;
 mod fetch;
 mod mark;
+mod selectors;
 mod slide;
 mod stacks;
 

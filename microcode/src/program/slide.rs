@@ -26,7 +26,7 @@ const TO: Register = Register(14);
 
 /// Also corrects the pointers on the spilled stack.
 pub fn live_lines(p: &mut Assembler, config: &Config) {
-    let [span, line, next_span, roots, root] = p.labels();
+    let [span, line, moves, next_span, roots, root] = p.labels();
     count_marks(p, config);
     p.step().set(CURRENT, 0);
     p.step().set(TO, BASE);
@@ -41,19 +41,20 @@ pub fn live_lines(p: &mut Assembler, config: &Config) {
     p.step().set(LEFT, Field0);
     p.at(line).step().when(Zero, next_span);
     read_lowest(p, LEFT, FROM);
-    move_line(p, config);
+    move_line(p.at(moves), config);
     p.step().jump(line).eval(LEFT);
     p.at(next_span)
         .step()
         .jump(span)
         .set(FROM, FROM + BITMAP_SPAN);
 
-    p.at(roots).step().set(TOP, TO);
+    // Each line of the stack is moved onto itself. No marks are left, so it then comes back here.
+    p.at(roots).step().eval(TO - SP);
+    p.step().unless(Negative, root);
+    p.step().set(TOP, TO);
     p.step().set(TO, SP);
-    p.at(root).step().eval(TO).read();
-    move_line(p, config);
-    p.step().eval(TO - config.far_stack_base());
-    p.step().unless(Zero, root);
+    p.at(root).step().eval(TO - config.far_stack_base());
+    p.step().unless(Zero, moves).eval(TO).read();
 }
 
 fn count_marks(p: &mut Assembler, config: &Config) {

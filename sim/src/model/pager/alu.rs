@@ -1,7 +1,7 @@
 //! An instruction's condition and its result.
 
 use reduceron_formats::{
-    Atom, AtomKind, BITMAP_SPAN, HeapAddress, Hint, Id, LINE_FIELDS, Line, NodeKind,
+    Atom, AtomKind, BITMAP_SPAN, HeapAddress, Hint, Id, LINE_FIELDS, Line, NodeKind, Selector,
 };
 use reduceron_microcode::{Condition, Instruction, Op, Source, flag};
 
@@ -18,6 +18,9 @@ impl Machine {
             Condition::Pointer => last.is_pointer(),
             Condition::Far => last.is_far(),
             Condition::Indirection => line.kind() == NodeKind::Indirection,
+            Condition::Selector => {
+                line.kind() == NodeKind::Thunk && Selector::of(&line.node()).is_some()
+            }
             Condition::MoreParts => {
                 line.get(Line::SAVED) > (instruction.part.index() + 1) * LINE_FIELDS
             }
