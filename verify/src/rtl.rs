@@ -34,7 +34,7 @@ pub const MACHINES: [&str; 9] = [
 /// The quick share runs these seeds on a parallel core with far memory, and on a narrow one.
 pub const QUICK_MACHINES: [&str; 2] = ["far", "narrow"];
 const QUICK_SEEDS: Range<u64> = 0..100;
-const SPARE_LINES: usize = 256;
+const SPARE_LINES: usize = 64;
 /// A run is compared for no more clock cycles than this.
 const MOST_CYCLES: u64 = 500_000;
 
