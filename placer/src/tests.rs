@@ -209,3 +209,29 @@ fn what_cannot_be_placed_is_refused_with_the_reason() {
     let unknown = |design: &mut Design| design.add("a", "ALU54B", &[], &[]);
     assert_eq!(refusal(&unknown), "cannot place a, of type ALU54B");
 }
+
+#[test]
+fn a_mesh_of_cells_is_laid_out_flat() {
+    const SIDE: u64 = 32;
+    let mut design = Design::default();
+    let neighbours = |n: u64| {
+        [
+            (!n.is_multiple_of(SIDE)).then(|| n - 1),
+            n.checked_sub(SIDE),
+        ]
+    };
+    for n in 0..SIDE * SIDE {
+        let inputs = ["A", "B"].into_iter().zip(neighbours(n));
+        let inputs: Vec<_> = inputs
+            .filter_map(|(port, net)| Some((port, net?)))
+            .collect();
+        design.lut(&n.to_string(), &inputs, &[("F", n)]);
+    }
+    let places = design.places();
+    let place = |n: u64| places[&n.to_string()];
+    let lengths = (0..SIDE * SIDE).flat_map(|n| {
+        (neighbours(n).into_iter().flatten()).map(move |other| distance(place(n), place(other)))
+    });
+    // A fold would stretch some wire across the mesh, which is twelve tiles wide.
+    assert!(lengths.clone().max() <= Some(5), "{:?}", lengths.max());
+}
