@@ -1,14 +1,15 @@
-//! The stages from Verilog to a bitstream: synthesis, place and route, swap, and packing.
+//! The stages from Verilog to a bitstream: synthesis, place and route, swap, packing and the check.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use reduceron_boards::memory_files;
 use reduceron_boards::{Family, Sources, TOP_MODULE, TextFile};
 use reduceron_formats::{Config, Image};
 use reduceron_hdl::without_header;
 use serde::{Deserialize, Serialize};
 
+use crate::check::{check, find_database};
 use crate::directory::BuildDirectory;
 use crate::report::Report;
 use crate::route::{Effort, ROUTED_FILE, Router};
@@ -16,7 +17,7 @@ use crate::swap::{file_for_synthesis, swap};
 use crate::synth::Synthesis;
 use crate::tools::{ECPBRAM, ECPPACK, ICEBRAM, ICEPACK, YOSYS, version};
 
-const PROGRAMMED_FILE: &str = "programmed.txt";
+pub(crate) const PROGRAMMED_FILE: &str = "programmed.txt";
 const PACKED_FILE: &str = "packed";
 /// Is empty unless `ROUTED_FILE` is whole and meets timing.
 const RECORD_FILE: &str = "routed.json";
@@ -29,8 +30,8 @@ struct Record {
 }
 
 /// With the extension that openFPGALoader expects.
-pub fn bitstream_name(config: &Config) -> String {
-    match Family::of(config.board.part) {
+pub fn bitstream_name(family: Family) -> String {
+    match family {
         Family::Ecp5 => format!("{TOP_MODULE}.bit"),
         Family::Ice40 => format!("{TOP_MODULE}.bin"),
     }
@@ -57,6 +58,11 @@ pub fn build(
     for tool in [YOSYS, router.tool, swapper, packer] {
         directory.require(tool)?;
     }
+    let checks = effort.checks && family == Family::Ecp5;
+    if checks {
+        find_database(directory)
+            .context("the bitstream cannot be checked, so --no-check is needed")?;
+    }
     let contents = memories.each_ref().map(|it| file_for_synthesis(family, it));
     let mut report = routed_design(directory, config, sources, &contents, &router, effort)?;
     report.machine.clone_from(&config.name);
@@ -64,7 +70,11 @@ pub fn build(
     swap(directory, family, &memories, ROUTED_FILE, PROGRAMMED_FILE)?;
     let arguments = [packer_options, &[PROGRAMMED_FILE, PACKED_FILE]].concat();
     directory.run(packer, "pack", &arguments)?;
-    Ok((directory.read(PACKED_FILE)?, report))
+    let bitstream = directory.read(PACKED_FILE)?;
+    if checks {
+        check(directory, &bitstream)?;
+    }
+    Ok((bitstream, report))
 }
 
 /// Makes [`ROUTED_FILE`], unless an earlier build made it from the same things in the same way.

@@ -15,7 +15,7 @@ use crate::synth::NETLIST_FILE;
 use crate::tools::{NEXTPNR_ECP5, NEXTPNR_ICE40, Tool};
 
 pub(crate) const ROUTED_FILE: &str = "routed.txt";
-const PLACED_FILE: &str = "placed.json";
+pub(crate) const PLACED_FILE: &str = "placed.json";
 const CLOCKS_FILE: &str = "clocks.sdc";
 
 /// How hard to try for a design that meets timing.
@@ -24,6 +24,8 @@ pub struct Effort {
     pub seeds: RangeInclusive<u32>,
     /// For each seed. On a design that is too crowded, nextpnr's router never gives up.
     pub router_limit: Duration,
+    /// Whether an ECP5's bitstream is then [checked](crate::check).
+    pub checks: bool,
 }
 
 /// The runs of nextpnr that turn [`NETLIST_FILE`] into [`ROUTED_FILE`].

@@ -36,6 +36,7 @@ pub const NEXTPNR_ECP5: Tool = Tool {
     ..Tool::new("nextpnr-ecp5", ECP5_PACKAGE)
 };
 pub const ECPPACK: Tool = Tool::new("ecppack", ECP5_PACKAGE);
+pub const ECPUNPACK: Tool = Tool::new("ecpunpack", ECP5_PACKAGE);
 pub const ECPBRAM: Tool = Tool::new("ecpbram", ECP5_PACKAGE);
 pub const NEXTPNR_ICE40: Tool = Tool::new("nextpnr-ice40", ICE40_PACKAGE);
 pub const ICEPACK: Tool = Tool::new("icepack", ICE40_PACKAGE);
@@ -68,10 +69,11 @@ fn nextpnr_release(version: &str) -> Option<(u32, u32)> {
 }
 
 impl Tool {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         YOSYS,
         NEXTPNR_ECP5,
         ECPPACK,
+        ECPUNPACK,
         ECPBRAM,
         NEXTPNR_ICE40,
         ICEPACK,

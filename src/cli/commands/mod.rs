@@ -1,6 +1,7 @@
 //! One module for each subcommand.
 
 mod bench;
+mod check_bitstream;
 mod compile;
 mod completions;
 mod doctor;
@@ -29,6 +30,8 @@ pub enum Command {
     Verilog(verilog::Verilog),
     /// Build a bitstream
     Synth(synth::Synth),
+    /// Check that an ECP5's bitstream is its placed netlist
+    CheckBitstream(check_bitstream::CheckBitstream),
     /// Program an FPGA through openFPGALoader
     Flash(flash::Flash),
     /// Send a program to a board, run it and show its output
@@ -55,6 +58,7 @@ impl Command {
             Self::Compile(command) => command.execute(),
             Self::Verilog(command) => command.execute(),
             Self::Synth(command) => command.execute(),
+            Self::CheckBitstream(command) => command.execute(),
             Self::Flash(command) => command.execute(),
             Self::Load(command) => command.execute(),
             Self::VirtualBoard(command) => command.execute(),

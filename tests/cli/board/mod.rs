@@ -1,5 +1,6 @@
 //! The board commands. `docs/boards.md` says how to run the slow tests here, which are ignored.
 
+mod bitstream;
 mod netlists;
 #[cfg(unix)]
 mod outside_tools;

@@ -14,6 +14,7 @@ use reduceron_formats::{Config, Part};
 use regex::{Captures, Regex};
 use serde_json::Value;
 
+use super::bitstream::each_change_is_found;
 use super::{CONSTANTS, CONSTANTS_OUTPUT, load_over, outgrowing, outside};
 use crate::support::{binary, finish, read};
 
@@ -56,8 +57,14 @@ fn build_and_swap(name: &str, machine: &str, options: &str) -> (Config, PathBuf)
         ran.stderr
     };
     synth("main = 1");
-    assert!(synth(CONSTANTS).contains("swapping the program"));
-    (Config::from_toml(machine, "ulx3s-85f").unwrap(), directory)
+    let said = synth(CONSTANTS);
+    let config = Config::from_toml(machine, "ulx3s-85f").unwrap();
+    assert!(said.contains("swapping the program"));
+    assert_eq!(
+        said.contains("agrees with the placed netlist"),
+        config.board.part != Part::Ice40Up5k
+    );
+    (config, directory)
 }
 
 /// Checks the built-in program, reset, and programs sent over the line.
@@ -194,6 +201,7 @@ fn a_board_of_another_size_builds_and_its_netlist_runs_programs() {
     let bank_8 = settings.split("\n\n").find(|it| it.contains(":BANKREF8"));
     assert!(bank_8.unwrap().contains("BANK.VCCIO 3V3"));
     assert!(settings.contains(".sysconfig MCCLK_FREQ 62"));
+    each_change_is_found(&directory);
     exercise_ecp5_netlist(&config, &directory);
 }
 
