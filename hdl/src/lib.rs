@@ -33,8 +33,9 @@ pub use memory::{AsyncRam, DualRam};
 pub use optional::Optional;
 pub use templates::{TEMPLATES_FILE, templates_hex};
 pub use verilog::{
-    CORE_MODULE, HAND_WRITTEN, VerilogError, VerilogOptions, VerilogPort, print_core,
-    print_verilog, print_wishbone_core, verilog_ports, without_header,
+    CORE_MODULE, HAND_WRITTEN, InnerReader, InnerSignal, Meaning, VerilogError, VerilogOptions,
+    VerilogPort, inner_signals, print_core, print_verilog, print_wishbone_core, verilog_ports,
+    without_header,
 };
 pub use wires::{Setting, mask, number};
 pub use wishbone::{WishboneCore, WishbonePort};

@@ -7,6 +7,7 @@ mod interrupt;
 mod options;
 mod outputs;
 mod progress;
+mod slow_run;
 mod terminal;
 
 use std::process::ExitCode;

@@ -45,6 +45,11 @@ impl Progress {
         }
     }
 
+    /// A line that stays, above the one that changes.
+    pub fn note(&self, message: &str) {
+        self.spinner.suspend(|| note(message));
+    }
+
     pub fn show_cycles(&self, cycles: u64) {
         let (since, earlier) = *self.first_count.get_or_init(|| (Instant::now(), cycles));
         if cycles == earlier {

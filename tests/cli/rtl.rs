@@ -134,3 +134,27 @@ fn a_missing_verilator_is_named() {
     let mut command = scratch.command("sim p.fl --engine verilator");
     finish(command.env("PATH", scratch.path("")), b"").fails(1, "Verilator is not on the path");
 }
+
+#[test]
+fn a_waveform_has_every_signal_of_the_units_that_are_asked_for() {
+    let scratch = Scratch::with(&[("p.fl", "main = 1")]);
+    scratch.run("sim p.fl --vcd usual.vcd").succeeds();
+    (scratch.run("sim p.fl --vcd more.vcd --signals heap,collector.work")).succeeds();
+    let [usual, more] = ["usual.gtkw", "more.gtkw"].map(|name| scratch.read(name));
+    for signal in [
+        "heap.header_ram.address_1",
+        "spine_unit.action$claims",
+        "pager.place$q",
+    ] {
+        assert!(usual.contains(signal) && more.contains(signal), "{signal}");
+    }
+    for signal in ["core.datapath.heap.uses_lane_1", "core.collector.work.ram."] {
+        assert!(!usual.contains(signal) && more.contains(signal), "{signal}");
+    }
+    assert!(!more.contains("core.collector.roots."));
+
+    let missing = scratch.run("sim p.fl --board icebreaker --vcd none.vcd --signals pager");
+    missing.fails(1, "no unit called \"pager\": try core, loader, control");
+    assert!(!scratch.path("none.vcd").exists());
+    scratch.run("sim p.fl --signals heap").fails(2, "--vcd");
+}

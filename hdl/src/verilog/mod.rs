@@ -8,6 +8,7 @@
 //! | Drop what is overwritten or never read, and refuse latches | `overwrites`, `prune` |
 //! | Choose between `assign` and `always`, and guard against glitches | `processes`, `glitches` |
 //! | Print | `header`, `signals`, `print_module`, `print_code` |
+//! | Or list the signals, for a waveform | `inner` |
 
 mod bits;
 mod design;
@@ -16,6 +17,7 @@ mod expression;
 mod glitches;
 mod header;
 mod hierarchy;
+mod inner;
 mod lower;
 mod names;
 mod operators;
@@ -41,6 +43,7 @@ use design::TOP;
 pub use header::without_header;
 use hierarchy::Instance;
 pub use hierarchy::{VerilogPort, verilog_ports};
+pub use inner::{InnerReader, InnerSignal, Meaning, inner_signals};
 pub use print_module::HAND_WRITTEN;
 use signals::Plan;
 
@@ -105,8 +108,12 @@ fn print_with_cells(top: &dyn Block, config: &Config, name: &str) -> Result<Stri
     print(top, &options, &cells)
 }
 
-/// `library` defines modules that hand-written Verilog in the design may use.
-fn print(top: &dyn Block, options: &VerilogOptions, library: &str) -> Result<String, VerilogError> {
+/// Takes every step but the last, and gives the outcome to `finish`.
+fn with_plan<T>(
+    top: &dyn Block,
+    options: &VerilogOptions,
+    finish: impl FnOnce(&Plan) -> T,
+) -> Result<T, VerilogError> {
     let name = options.name;
     let top = Instance::of(top, name).ok_or_else(|| VerilogError::Unprintable {
         block: "top".into(),
@@ -129,16 +136,26 @@ fn print(top: &dyn Block, options: &VerilogOptions, library: &str) -> Result<Str
         .map(|it| processes::processes(&design, it, &stored));
     let processes = processes.collect::<Result<Vec<_>, _>>()?;
     let reads = |module: usize| signals::reads(&design, module, &processes[module], &stored);
-    let plan = Plan {
+    Ok(finish(&Plan {
         design: &design,
         stored: &stored,
         processes: &processes,
         steadied: glitches::steadied(&design, &processes),
         kept: &kept,
-        reads: modules.clone().map(reads).collect(),
-    };
+        reads: modules.map(reads).collect(),
+    }))
+}
 
-    let needed: Vec<_> = modules.filter(|&it| plan.is_needed(it)).collect();
+/// `library` defines modules that hand-written Verilog in the design may use.
+fn print(top: &dyn Block, options: &VerilogOptions, library: &str) -> Result<String, VerilogError> {
+    with_plan(top, options, |plan| print_plan(plan, options, library))
+}
+
+fn print_plan(plan: &Plan, options: &VerilogOptions, library: &str) -> String {
+    let (name, design) = (options.name, plan.design);
+    let needed: Vec<_> = (0..design.modules.len())
+        .filter(|&it| plan.is_needed(it))
+        .collect();
     let raws = needed
         .iter()
         .filter_map(|&it| design.modules[it].raw.as_ref());
@@ -147,7 +164,7 @@ fn print(top: &dyn Block, options: &VerilogOptions, library: &str) -> Result<Str
     let rename = |code: &str| raw::prefixed(code, &own_modules, name);
     let mut text = header::header(name, options.config);
     for module in needed {
-        text += &print_module::print_module(&plan, module, name, &rename);
+        text += &print_module::print_module(plan, module, name, &rename);
     }
     for code in cores
         .into_iter()
@@ -156,5 +173,5 @@ fn print(top: &dyn Block, options: &VerilogOptions, library: &str) -> Result<Str
     {
         text += &format!("\n{}\n", rename(code).trim_end());
     }
-    Ok(text)
+    text
 }

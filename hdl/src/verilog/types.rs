@@ -29,7 +29,7 @@ pub struct Part<'a> {
     pub descriptor: &'a TypeDescriptor,
 }
 
-fn is_atom(descriptor: &TypeDescriptor) -> bool {
+pub fn is_atom(descriptor: &TypeDescriptor) -> bool {
     descriptor.name == AtomBits::descriptor().name
 }
 

@@ -64,6 +64,16 @@ static void load_and_start() {
     apply_inputs();
 }
 
+// Gives the waveform's inner signals, if it has any, and says whether this clock is a step's last.
+static bool is_step_due() {
+    const uint64_t is_due = core->trace_step_due;
+#if INNER_WORDS
+    send(&core->inner[0], INNER_WORDS * sizeof is_due);
+    send(&is_due, sizeof is_due);
+#endif
+    return is_due;
+}
+
 int main() {
     static char buffer[1 << 15];
     setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
@@ -79,7 +89,7 @@ int main() {
     }
 
     for (;;) {
-        while (!core->trace_step_due) clocks(1);
+        while (!is_step_due()) clocks(1);
         const uint64_t sample[] = {SAMPLE};
         send(sample, sizeof sample);
         if (core->status_stopped) break;

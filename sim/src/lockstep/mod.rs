@@ -1,6 +1,7 @@
 //! Runs the RTL beside the model, and compares their state before every step.
 
 mod native;
+mod selection;
 mod signals;
 mod verilated;
 mod waveform;
@@ -34,6 +35,15 @@ pub struct Options {
     pub vcd: Option<Waveform>,
 }
 
+/// What [`simulate_with`] takes beyond the [`Options`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Extras<'a> {
+    /// Once this is set, the run ends as if at its cycle limit.
+    pub interrupt: Option<&'a AtomicBool>,
+    /// The waveform shows every signal of these, such as `collector` or `datapath.heap`.
+    pub units: &'a [String],
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Progress {
     /// Verilator is building this configuration for the first time.
@@ -55,6 +65,8 @@ pub enum Error {
         rtl: String,
         model: String,
     },
+    #[error("this machine has no unit called {unit:?}: try core, {}", units.join(", "))]
+    UnknownUnit { unit: String, units: Vec<String> },
     #[error(transparent)]
     Misfit(#[from] Misfit),
     #[error(transparent)]
@@ -74,8 +86,8 @@ type Answer = Result<u32, StopCode>;
 trait Rtl {
     /// How many steps take about a tenth of a second.
     const STEPS_BETWEEN_REPORTS: u64;
-    /// The signals before the next step.
-    fn sample(&mut self, sample: &mut Sample) -> io::Result<()>;
+    /// The signals before the next step. The inner ones are left out unless it `is_recorded`.
+    fn sample(&mut self, sample: &mut Sample, is_recorded: bool) -> io::Result<()>;
     /// Takes that step, with the model's answer if it uses the bus. The answer comes a clock late,
     /// which checks that the core can wait.
     fn step(&mut self, answer: Option<Answer>) -> io::Result<()>;
@@ -92,38 +104,46 @@ pub fn simulate(
     options: &Options,
     progress: &mut dyn FnMut(Progress),
 ) -> Result<Ending, Error> {
-    let never = AtomicBool::new(false);
-    simulate_until(
-        machine, image, devices, max_cycles, options, &never, progress,
+    simulate_with(
+        machine,
+        image,
+        devices,
+        max_cycles,
+        options,
+        Extras::default(),
+        progress,
     )
 }
 
-/// As [`simulate`], but once `interrupt` is set, the run ends as if at its cycle limit.
-pub fn simulate_until(
+/// As [`simulate`], with more to choose.
+pub fn simulate_with(
     machine: &mut Machine,
     image: &Image,
     devices: &mut dyn Devices,
     max_cycles: u64,
     options: &Options,
-    interrupt: &AtomicBool,
+    extras: Extras,
     progress: &mut dyn FnMut(Progress),
 ) -> Result<Ending, Error> {
     let config = machine.config().clone();
     let image = &*image.fitted_to(&config)?;
-    let recorder = options.vcd.as_ref();
-    let recorder = recorder.map(|waveform| Recorder::new(waveform, &config, image));
+    let waveform = options.vcd.as_ref();
+    let inner = waveform.map(|_| selection::select(&config, extras.units));
+    let inner = &inner.transpose()?.unwrap_or_default();
+    let recorder = waveform.map(|waveform| Recorder::new(waveform, &config, image, inner));
     let mut run = Run::new(machine, image, devices, max_cycles);
     run.recorder = recorder.transpose().map_err(Error::Waveform)?;
-    run.interrupt = Some(interrupt);
+    run.interrupt = extras.interrupt;
     let ending = match options.engine {
         Engine::RustHdl => {
-            let rtl = native::Native::new(&config, image).map_err(Error::Simulator)?;
+            let rtl = native::Native::new(&config, image, inner).map_err(Error::Simulator)?;
             run.beside(rtl, progress)
         }
         Engine::Verilator => {
             let on_build = &mut || progress(Progress::Building);
-            let harness = verilated::build(&config, on_build)?;
-            let rtl = verilated::Verilated::new(Command::new(harness), 0, &config, image);
+            let harness = verilated::build(&config, inner, on_build)?;
+            let rtl =
+                verilated::Verilated::new(Command::new(harness), 0, &config, image, inner.len());
             run.beside(rtl.map_err(Error::Simulator)?, progress)
         }
     };
@@ -143,7 +163,7 @@ pub fn simulate_harness(
     max_cycles: u64,
 ) -> Result<Ending, Error> {
     let image = &*image.fitted_to(machine.config())?;
-    let rtl = verilated::Verilated::new(harness, rehearsal, machine.config(), image);
+    let rtl = verilated::Verilated::new(harness, rehearsal, machine.config(), image, 0);
     let rtl = rtl.map_err(Error::Simulator)?;
     Run::new(machine, image, devices, max_cycles).beside(rtl, &mut |_| {})
 }
@@ -211,8 +231,10 @@ impl<'a> Run<'a> {
         let mut last_activity = None;
         for step in 0_u64.. {
             let cycle = self.machine.counters().cycles;
-            rtl.sample(&mut sample).map_err(Error::Simulator)?;
-            if let Some(recorder) = &mut self.recorder {
+            let recorder = self.recorder.as_mut().filter(|it| it.covers(cycle));
+            rtl.sample(&mut sample, recorder.is_some())
+                .map_err(Error::Simulator)?;
+            if let Some(recorder) = recorder {
                 recorder.record(cycle, &sample).map_err(Error::Waveform)?;
             }
             if let Some(difference) = sample.difference(self.machine, last_activity) {

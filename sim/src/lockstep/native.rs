@@ -5,7 +5,7 @@ use std::io;
 
 use reduceron_formats::{Config, Image, LineWords, StopCode};
 use reduceron_hdl::ports::{Line, RESET_CLOCKS, SETTLE_CLOCKS};
-use reduceron_hdl::{COUNTER_WORDS, Core, heap_words};
+use reduceron_hdl::{COUNTER_WORDS, Core, InnerReader, InnerSignal, heap_words};
 use rust_hdl::prelude::{ToBits, simulate};
 
 use super::signals::{Port, Sample, bench_wait};
@@ -16,6 +16,7 @@ const MAX_PASSES: usize = 200;
 
 pub struct Native {
     core: Box<Core>,
+    reader: InnerReader,
     far_memory: HashMap<u32, LineWords>,
     /// The clocks for which the current access to it has waited.
     waited: u64,
@@ -23,9 +24,10 @@ pub struct Native {
 
 impl Native {
     /// The templates are built in, since loading them would take longer than a small program does.
-    pub fn new(config: &Config, image: &Image) -> io::Result<Self> {
+    pub fn new(config: &Config, image: &Image, inner: &[InnerSignal]) -> io::Result<Self> {
         let mut rtl = Self {
             core: Box::new(Core::with_templates(config, image)),
+            reader: InnerReader::new(inner),
             far_memory: image.far_lines().into_iter().collect(),
             waited: 0,
         };
@@ -86,8 +88,17 @@ impl Native {
 impl Rtl for Native {
     const STEPS_BETWEEN_REPORTS: u64 = 256;
 
-    fn sample(&mut self, sample: &mut Sample) -> io::Result<()> {
-        while !self.core.trace.step_due.val() {
+    fn sample(&mut self, sample: &mut Sample, is_recorded: bool) -> io::Result<()> {
+        sample.inner.clear();
+        loop {
+            if is_recorded {
+                // The inputs may have changed since the last clock.
+                self.settle()?;
+                sample.inner.push(self.reader.read(&self.core).to_vec());
+            }
+            if self.core.trace.step_due.val() {
+                break;
+            }
             self.clocks(1)?;
         }
         let ports = Port::ALL.iter().map(|port| port.read(&self.core));

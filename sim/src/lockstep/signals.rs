@@ -122,15 +122,20 @@ pub fn atom_names(geometry: &Geometry) -> Vec<String> {
     registers.chain(fields).chain(["value".into()]).collect()
 }
 
-/// The ports, the atoms, and then the memory port, which is all zeros if there is none.
 pub struct Sample {
+    /// The ports, the atoms, and then the memory port, which is all zeros if there is none.
     pub words: Vec<u64>,
+    /// The waveform's inner signals, in each clock since the last step and then in this one.
+    pub inner: Vec<Vec<u64>>,
 }
 
 impl Sample {
     pub fn new(geometry: &Geometry) -> Self {
         let words = vec![0; Port::ALL.len() + atom_names(geometry).len() + MEMORY_WORDS];
-        Self { words }
+        Self {
+            words,
+            inner: Vec::new(),
+        }
     }
 
     pub fn get(&self, port: Port) -> u64 {

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use reduceron_formats::{Atom, Config, SpinePolicy};
@@ -174,4 +175,105 @@ fn the_waveform_covers_its_range_and_names_templates() {
         let name = signal.split('[').next().unwrap();
         assert!(header.find_var(&["core", name]).is_some(), "{name}");
     }
+}
+
+/// Each signal's dotted name, with its values and their times.
+type Waves = BTreeMap<String, Vec<(u64, String)>>;
+
+fn waves(config: &Config, engine: Engine, units: &[String], max_cycles: u64) -> (Waves, Machine) {
+    let (image, directory) = (
+        compile(SOURCE.as_bytes(), config).unwrap(),
+        tempfile::tempdir().unwrap(),
+    );
+    let (path, cycles) = (directory.path().join("run.vcd"), 0..max_cycles);
+    let vcd = Some(Waveform {
+        path: path.clone(),
+        cycles,
+    });
+    let (options, extras) = (
+        Options { engine, vcd },
+        Extras {
+            units,
+            interrupt: None,
+        },
+    );
+    let mut machine = Machine::new(config, &image).unwrap();
+    let console = &mut Console::new(&b"a"[..], Vec::new());
+    simulate_with(
+        &mut machine,
+        &image,
+        console,
+        max_cycles,
+        &options,
+        extras,
+        &mut drop,
+    )
+    .unwrap();
+
+    let (text, mut waves) = (std::fs::read(path).unwrap(), Waves::new());
+    let (mut scopes, mut names, mut now) = (Vec::new(), BTreeMap::new(), 0);
+    for command in vcd::Parser::new(&text[..]) {
+        use vcd::Command::*;
+        let mut change = |id, value| {
+            waves
+                .entry(String::clone(&names[&id]))
+                .or_default()
+                .push((now, value))
+        };
+        match command.unwrap() {
+            ChangeScalar(id, value) => change(id, value.to_string()),
+            ChangeVector(id, value) => change(id, value.to_string()),
+            ChangeString(id, value) => change(id, value),
+            ScopeDef(_, name) => scopes.push(name),
+            Upscope => drop(scopes.pop()),
+            VarDef(_, _, id, name, _) => {
+                drop(names.insert(id, format!("{}.{name}", scopes.join("."))))
+            }
+            Timestamp(time) => now = time,
+            _ => {}
+        }
+    }
+    assert_eq!((scopes.len(), waves.len()), (0, names.len()));
+    (waves, machine)
+}
+
+#[test]
+fn the_waveform_shows_each_collection_and_the_heaps_writes() {
+    let (waves, machine) = waves(&config(TINY_HEAP), Engine::RustHdl, &[], 5000);
+    let pulses = |name: &str| waves[name].iter().filter(|it| it.1 == "1").count() as u64;
+    assert!(machine.collections().0 > 0);
+    assert_eq!(
+        pulses("core.collector.allocator$finishes"),
+        machine.collections().0
+    );
+    assert!(pulses("core.spine_unit.action$claims") > 0);
+    assert!(pulses("core.datapath.heap.header_ram.write_0") > 0);
+    let kinds = &waves["core.datapath.heap.header$kind"];
+    assert!(kinds.iter().any(|it| it.1 == "Thunk"), "{kinds:?}");
+}
+
+#[test]
+fn both_engines_give_the_same_waveform_with_each_clock_of_a_narrow_machine() {
+    if verilator().is_none() {
+        return;
+    }
+    let (config, units) = (config("preset = 'icebreaker'"), ["core".into()]);
+    let [native, verilated] =
+        [Engine::RustHdl, Engine::Verilator].map(|engine| waves(&config, engine, &units, 2000).0);
+    assert!(native.keys().eq(verilated.keys()));
+    let differing = Vec::from_iter(
+        native
+            .keys()
+            .filter(|&name| native[name] != verilated[name]),
+    );
+    assert!(differing.is_empty(), "{differing:?}");
+    let phases = &native["core.datapath.ports$phase"];
+    assert!(
+        phases
+            .iter()
+            .map(|it| it.0)
+            .take(22)
+            .eq((0..220).step_by(10)),
+        "{phases:?}"
+    );
 }

@@ -8,7 +8,8 @@ use std::sync::{Mutex, PoisonError};
 use reduceron_formats::{Config, Image, SpinePolicy, StopCode};
 use reduceron_hdl::ports::{RESET_CLOCKS, SETTLE_CLOCKS};
 use reduceron_hdl::{
-    CORE_MODULE, COUNTER_WORDS, Core, load_words, print_core, verilog_ports, without_header,
+    CORE_MODULE, COUNTER_WORDS, Core, InnerSignal, load_words, print_core, verilog_ports,
+    without_header,
 };
 
 use super::signals::{MEMORY_WORDS, Port, Sample, atom_names};
@@ -18,7 +19,7 @@ use crate::verilator::{self, BuildError, Harness};
 /// At every clock edge, Verilator evaluates all the logic that depends on the top module's inputs,
 /// which here is nearly all of it. So the bench passes the inputs through registers, and the harness
 /// clocks those with `strobe` only when an input changes.
-fn bench(config: &Config) -> String {
+fn bench(config: &Config, inner: &[InnerSignal]) -> String {
     let (mut ports, mut body) = (String::new(), String::new());
     for port in verilog_ports(&Core::new(config)) {
         let (name, member, top) = (&port.name, port.name.replace('$', "_"), port.width - 1);
@@ -33,6 +34,15 @@ fn bench(config: &Config) -> String {
             body += &format!("    wire [{top}:0] {name};\n    assign {member} = {name};\n");
         }
     }
+    if let Some(last) = inner.len().checked_sub(1) {
+        ports += &format!(",\n    output [63:0] inner [0:{last}]");
+    }
+    for (index, signal) in inner.iter().enumerate() {
+        body += &format!(
+            "    assign inner[{index}] = 64'(core.{});\n",
+            signal.reference
+        );
+    }
     let (lines, memory) = (config.far.lines.max(2), include_str!("far_memory.sv"));
     format!(
         "module bench(\n    input clock, input strobe, input preload, input [23:0] preload_address, \
@@ -45,19 +55,23 @@ fn bench(config: &Config) -> String {
 
 /// Finding the cached executable means printing the Verilog, which takes longer than a short run.
 /// So each process does it once for each machine.
-pub fn build(config: &Config, on_build: &mut dyn FnMut()) -> Result<PathBuf, Error> {
-    static BUILT: Mutex<Vec<(Config, PathBuf)>> = Mutex::new(Vec::new());
+pub fn build(
+    config: &Config,
+    inner: &[InnerSignal],
+    on_build: &mut dyn FnMut(),
+) -> Result<PathBuf, Error> {
+    static BUILT: Mutex<Vec<(Config, Vec<InnerSignal>, PathBuf)>> = Mutex::new(Vec::new());
     let mut hardware = config.clone();
     if hardware.selectable_spine {
         hardware.spine = SpinePolicy::default();
     }
     let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some((_, harness)) = built.iter().find(|(known, _)| *known == hardware) {
+    if let Some((.., harness)) = built.iter().find(|it| it.0 == hardware && it.1 == inner) {
         return Ok(harness.clone());
     }
     let verilog = print_core(&hardware, CORE_MODULE)?;
-    let harness = build_harness(&hardware, &verilog, &[], on_build)?;
-    built.push((hardware, harness.clone()));
+    let harness = build_with_inner(&hardware, &verilog, &[], inner, on_build)?;
+    built.push((hardware, inner.to_vec(), harness.clone()));
     Ok(harness)
 }
 
@@ -68,6 +82,16 @@ pub fn build_harness(
     flags: &[&str],
     on_build: &mut dyn FnMut(),
 ) -> Result<PathBuf, BuildError> {
+    build_with_inner(config, verilog, flags, &[], on_build)
+}
+
+fn build_with_inner(
+    config: &Config,
+    verilog: &str,
+    flags: &[&str],
+    inner: &[InnerSignal],
+    on_build: &mut dyn FnMut(),
+) -> Result<PathBuf, BuildError> {
     let ports = Port::ALL.iter().map(|port| port.name().replace('$', "_"));
     let atoms = (0..atom_names(&config.geometry).len()).map(|index| format!("trace_atoms_{index}"));
     let members = ports.chain(atoms).map(|member| format!("core->{member}"));
@@ -75,11 +99,13 @@ pub fn build_harness(
     let sample = members.collect::<Vec<_>>().join(", ");
     let main_cpp = format!(
         "#define SAMPLE {sample}\n#define RESET_CLOCKS {RESET_CLOCKS}\n\
-         #define SETTLE_CLOCKS {SETTLE_CLOCKS}\n#define COUNTER_WORDS {COUNTER_WORDS}\n{}",
+         #define SETTLE_CLOCKS {SETTLE_CLOCKS}\n#define COUNTER_WORDS {COUNTER_WORDS}\n\
+         #define INNER_WORDS {}\n{}",
+        inner.len(),
         include_str!("harness.cpp")
     );
     let harness = Harness {
-        verilog: &(without_header(verilog).to_owned() + &bench(config)),
+        verilog: &(without_header(verilog).to_owned() + &bench(config, inner)),
         top: "bench",
         main_cpp: &main_cpp,
         flags,
@@ -92,6 +118,8 @@ pub struct Verilated {
     input: ChildStdin,
     output: BufReader<ChildStdout>,
     bytes: Vec<u8>,
+    /// Room for the inner signals that the harness sends in each clock.
+    inner: Vec<u64>,
 }
 
 impl Verilated {
@@ -100,6 +128,7 @@ impl Verilated {
         rehearsal: u64,
         config: &Config,
         image: &Image,
+        inner_words: usize,
     ) -> io::Result<Self> {
         let mut process = harness
             .stdin(Stdio::piped())
@@ -112,6 +141,7 @@ impl Verilated {
             input,
             output: BufReader::with_capacity(1 << 16, output),
             bytes: Vec::new(),
+            inner: vec![0; inner_words],
         };
         let loads = load_words(image);
         let mut words = vec![config.spine as u64, loads.len() as u64];
@@ -151,7 +181,15 @@ impl Verilated {
 impl Rtl for Verilated {
     const STEPS_BETWEEN_REPORTS: u64 = 1 << 16;
 
-    fn sample(&mut self, sample: &mut Sample) -> io::Result<()> {
+    fn sample(&mut self, sample: &mut Sample, is_recorded: bool) -> io::Result<()> {
+        sample.inner.clear();
+        let (mut inner, mut is_due) = (std::mem::take(&mut self.inner), [0]);
+        while !inner.is_empty() && is_due == [0] {
+            self.receive(&mut inner)?;
+            self.receive(&mut is_due)?;
+            sample.inner.extend(is_recorded.then(|| inner.clone()));
+        }
+        self.inner = inner;
         self.receive(&mut sample.words)
     }
 

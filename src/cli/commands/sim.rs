@@ -6,12 +6,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use reduceron_files::check_outputs;
-use reduceron_sim::lockstep::{self, Engine, Waveform};
+use reduceron_sim::lockstep::{self, Engine, Extras, Waveform};
 use reduceron_sim::model::Machine;
 
 use crate::exit::{Failure, note};
 use crate::options::{BuildOptions, RunOptions, cycle_range, one_of};
 use crate::progress::Progress;
+use crate::slow_run::SlowRun;
 use crate::{interrupt, terminal};
 
 #[derive(Args)]
@@ -28,6 +29,9 @@ pub struct Sim {
     /// The cycles in the waveform [default: all]
     #[arg(long, value_name = "FROM..TO", requires = "vcd", value_parser = cycle_range)]
     cycles: Option<Range<u64>>,
+    /// Also show every signal of these units, such as collector, heap or core
+    #[arg(long, value_name = "UNIT,...", requires = "vcd", value_delimiter = ',')]
+    signals: Vec<String>,
     #[command(flatten)]
     run: RunOptions,
     #[command(flatten)]
@@ -51,17 +55,28 @@ impl Sim {
         let mut machine = Machine::new(&config, &image)?;
         let (progress, interrupt) = (Progress::default(), interrupt::catch()?);
         let mut terminal = terminal::open(&progress, &interrupt, &self.run.arguments);
+        let mut slow_run = SlowRun::new(Machine::new(&config, &image)?, self.run.cycle_limit());
         let mut show = |event| match event {
             lockstep::Progress::Building => note("building this machine with Verilator, once"),
-            lockstep::Progress::Cycles(cycles) => progress.show_cycles(cycles),
+            lockstep::Progress::Cycles(cycles) => {
+                if engine == Engine::RustHdl
+                    && let Some(warning) = slow_run.warning(cycles)
+                {
+                    progress.note(&warning);
+                }
+                progress.show_cycles(cycles);
+            }
         };
-        let ending = lockstep::simulate_until(
+        let ending = lockstep::simulate_with(
             &mut machine,
             &image,
             &mut terminal,
             self.run.cycle_limit(),
             &lockstep::Options { engine, vcd },
-            &interrupt,
+            Extras {
+                interrupt: Some(&interrupt),
+                units: &self.signals,
+            },
             &mut show,
         )
         .map_err(classify);
