@@ -17,6 +17,7 @@ use anyhow::{Context, Result};
 use reduceron_boards::rtl::{clock_rate, clocks_per_bit};
 use reduceron_boards::{Sources, TOP_MODULE};
 use reduceron_formats::Config;
+use reduceron_hdl::without_header;
 use reduceron_sim::verilator::{self, Harness};
 
 /// How long a read waits for the board before it times out.
@@ -58,7 +59,8 @@ impl Design {
     /// The RTL of a board.
     pub fn of(config: &Config) -> Result<Self> {
         Ok(Self {
-            verilog: Sources::new(config)?.verilog.text,
+            // Machines that differ only in name then share a build.
+            verilog: without_header(&Sources::new(config)?.verilog.text).into(),
             idle: "board.shell$idle",
             flags: Vec::new(),
         })

@@ -254,6 +254,20 @@ fn a_program_that_outgrows_the_chip_takes_the_models_cycles() {
 }
 
 #[test]
+#[ignore = "builds two more boards under Verilator"]
+fn each_derived_preset_runs_a_program_that_outgrows_the_chip() {
+    let mut names = Config::preset_names();
+    names.retain(|name| !Config::base_preset_names().contains(name));
+    assert!(!names.is_empty());
+    for name in names {
+        let board = VirtualBoard::start(&format!("--board {name}"));
+        let (source, answer) = outgrowing(&Config::preset(name).unwrap());
+        let printed = board.load(&format!("{source}main = answer"), "", b"");
+        assert_eq!(printed.succeeds(), format!("{answer}\n"), "{name}");
+    }
+}
+
+#[test]
 #[ignore = "builds another board under Verilator"]
 fn a_board_without_its_sdram_says_so_at_load() {
     // At this clock the chip runs no faster than the core, so the bench can simply leave it out.
