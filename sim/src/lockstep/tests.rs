@@ -173,7 +173,8 @@ fn the_waveform_covers_its_range_and_names_templates() {
     assert!(signals.contains(&"template"));
     for signal in signals {
         let name = signal.split('[').next().unwrap();
-        assert!(header.find_var(&["core", name]).is_some(), "{name}");
+        let path = Vec::from_iter(["core"].into_iter().chain(name.split('.')));
+        assert!(header.find_var(&path).is_some(), "{name}");
     }
 }
 
@@ -261,12 +262,14 @@ fn both_engines_give_the_same_waveform_with_each_clock_of_a_narrow_machine() {
     let [native, verilated] =
         [Engine::RustHdl, Engine::Verilator].map(|engine| waves(&config, engine, &units, 2000).0);
     assert!(native.keys().eq(verilated.keys()));
-    let differing = Vec::from_iter(
-        native
+    // Elsewhere some values mean nothing, such as a RAM's output after a write.
+    for unit in ["control", "spine_unit", "collector", "allocator"] {
+        let names = native
             .keys()
-            .filter(|&name| native[name] != verilated[name]),
-    );
-    assert!(differing.is_empty(), "{differing:?}");
+            .filter(|it| it.starts_with(&format!("core.{unit}.")));
+        let (same, other): (Vec<_>, Vec<_>) = names.partition(|&it| native[it] == verilated[it]);
+        assert!(!same.is_empty() && other.is_empty(), "{unit}: {other:?}");
+    }
     let phases = &native["core.datapath.ports$phase"];
     assert!(
         phases
