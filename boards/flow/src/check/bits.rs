@@ -64,26 +64,23 @@ fn tile_difference<'a>(
     ))
 }
 
-fn is_pad_type(setting: &&Setting) -> bool {
+fn is_pad_type(setting: Setting) -> bool {
     setting.name.ends_with(".BASE_TYPE")
 }
 
 /// Other settings are meant to change some of its bits: a pad's resistor, or a block RAM's widths.
 fn is_refined(setting: Setting) -> bool {
-    is_pad_type(&&setting) || (setting.name.starts_with("EBR") && setting.name.ends_with(".MODE"))
+    is_pad_type(setting) || (setting.name.starts_with("EBR") && setting.name.ends_with(".MODE"))
 }
 
 fn high_bits<'a>(tile: &TileType<'a>, settings: &[Setting<'a>]) -> FxHashSet<&'a str> {
     let named: FxHashSet<&str> = settings.iter().map(|setting| setting.name).collect();
     let defaults = tile.defaults.iter().filter(|it| !named.contains(it.name));
+    // A pad's type comes first, for even a default may refine it.
+    let (first, last): (Vec<_>, Vec<_>) = settings.iter().partition(|&&it| is_pad_type(it));
+    let ordered = first.into_iter().chain(defaults).chain(last);
     let mut high = FxHashSet::default();
-    let (first, last): (Vec<_>, Vec<_>) = settings.iter().partition(is_pad_type);
-    for (bit, level) in first
-        .into_iter()
-        .chain(defaults)
-        .chain(last)
-        .flat_map(|&it| tile.bits(it))
-    {
+    for (bit, level) in ordered.flat_map(|&it| tile.bits(it)) {
         match level {
             true => high.insert(bit),
             false => high.remove(bit),

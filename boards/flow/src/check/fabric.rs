@@ -107,29 +107,11 @@ impl<'a> Fabric<'a> {
             outputs: Default::default(),
         };
         for (&tile_type, tile) in types {
-            let fixed = tile.fixed.iter().map(|&wires| (wires, false));
-            for ((sink, source), is_resting) in
-                fixed.chain(tile.resting_arcs().map(|it| (it, true)))
-            {
-                let Some(Wire {
-                    place: offset,
-                    name,
-                }) = Wire::seen_from((0, 0), sink, size)
-                else {
-                    continue;
-                };
-                if !is_chip_wide(&name) {
-                    let link = Link {
-                        tile_type,
-                        offset,
-                        source,
-                        is_resting,
-                    };
-                    this.links.entry(name).or_default().push(link);
-                } else if !is_resting {
-                    let tiles = database.tiles.iter().filter(|it| it.1 == tile_type);
-                    tiles.for_each(|&(place, _)| this.join(place, sink, source));
-                }
+            for &wires in &tile.fixed {
+                this.link(tile_type, wires, false);
+            }
+            for wires in tile.resting_arcs() {
+                this.link(tile_type, wires, true);
             }
         }
         for (tile, settings) in &configuration.tiles {
@@ -142,6 +124,25 @@ impl<'a> Fabric<'a> {
             }
         }
         Ok(this)
+    }
+
+    fn link(&mut self, tile_type: &'a str, (sink, source): (&'a str, &'a str), is_resting: bool) {
+        let Some(wire) = Wire::seen_from((0, 0), sink, self.size) else {
+            return;
+        };
+        if !is_chip_wide(&wire.name) {
+            let link = Link {
+                tile_type,
+                offset: wire.place,
+                source,
+                is_resting,
+            };
+            self.links.entry(wire.name).or_default().push(link);
+        } else if !is_resting {
+            // Its name does not say which tile it is in, so each of them is joined to it.
+            let tiles = self.database.tiles.iter().filter(|it| it.1 == tile_type);
+            tiles.for_each(|&(place, _)| self.join(place, sink, source));
+        }
     }
 
     fn join(&mut self, place: Place, sink: &'a str, source: &'a str) {
@@ -158,13 +159,8 @@ impl<'a> Fabric<'a> {
 
     /// The wire that a tile's switch has chosen for `name`.
     pub fn chosen(&self, place: Place, name: String) -> Option<String> {
-        Some(
-            self.joined
-                .get(&Wire::new(place, name))?
-                .first()?
-                .name
-                .to_string(),
-        )
+        let sources = self.joined.get(&Wire::new(place, name))?;
+        Some(sources.first()?.name.to_string())
     }
 
     /// Everything that reaches a wire. More than one is a short circuit.
