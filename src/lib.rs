@@ -16,7 +16,9 @@ pub use program::{Loaded, ProgramFile};
 pub use reduceron_compiler::{CompileError, Language, Source, Stage, optimise};
 pub use reduceron_formats::{Config, Counters, Image, Misfit, Override, SpinePolicy, StopCode};
 pub use reduceron_sim::lockstep;
-pub use reduceron_sim::model::{Activity, Console, Devices, Ending, Machine};
+pub use reduceron_sim::model::{
+    Activity, Console, Devices, Ending, Machine, Panel, PanelState, Stimulus,
+};
 pub use testbench::{Fault, NoDevice, Testbench, verdict};
 
 /// Compiles F-lite for a machine, at the default level. Errors call the source `program.fl`.

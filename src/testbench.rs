@@ -7,7 +7,7 @@ use reduceron_formats::{
     Config, Counters, Image, MAX_RESULT_BYTES, Misfit, Process, StopCode, result_text,
 };
 use reduceron_sim::lockstep;
-use reduceron_sim::model::{Activity, Console, Devices, Ending, Machine};
+use reduceron_sim::model::{Activity, Console, Devices, Ending, Machine, Panel};
 
 /// Why a run has no result.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -83,6 +83,11 @@ struct Bus<D> {
 }
 
 impl<D: Devices> Devices for Bus<D> {
+    fn watch(&mut self, machine: &Machine) {
+        self.device.watch(machine);
+        self.console.watch(machine);
+    }
+
     fn load(&mut self, address: u32) -> Result<u32, StopCode> {
         match self.device.load(address) {
             Err(StopCode::UnmappedAddress) => self.console.load(address),
@@ -192,7 +197,13 @@ impl<D: Devices> Testbench<D> {
     }
 
     pub fn leds(&self) -> u8 {
-        self.bus.console.leds
+        self.bus.console.panel.state().leds
+    }
+
+    /// The LEDs, the buttons and the pins, as they are now.
+    pub fn panel(&mut self) -> &mut Panel {
+        self.bus.console.watch(&self.machine);
+        &mut self.bus.console.panel
     }
 
     pub fn device(&mut self) -> &mut D {

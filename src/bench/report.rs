@@ -52,8 +52,12 @@ struct BaselineRow {
 
 impl Baseline {
     pub fn read(path: &Path) -> anyhow::Result<Self> {
-        serde_json::from_slice(&reduceron_files::read(path)?)
-            .with_context(|| format!("{} was not written by bench --json", path.display()))
+        serde_json::from_slice(&reduceron_files::read(path)?).with_context(|| {
+            format!(
+                "{} was not written by bench --json for one machine",
+                path.display()
+            )
+        })
     }
 
     /// The row's cycles as a multiple of what they were.

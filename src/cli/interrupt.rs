@@ -20,13 +20,19 @@ pub fn catch() -> std::io::Result<Arc<AtomicBool>> {
     let [first, second] = [false; 2].map(|it| Arc::new(AtomicBool::new(it)));
     flag::register_conditional_shutdown(SIGINT, INTERRUPTED.into(), second.clone())?;
     flag::register(SIGINT, first.clone())?;
-    let interrupt = first.clone();
-    thread::spawn(move || {
-        while !first.load(Ordering::Relaxed) {
-            thread::sleep(POLL);
-        }
+    after(first.clone(), move || {
         thread::sleep(ECHO);
         second.store(true, Ordering::Relaxed);
     });
-    Ok(interrupt)
+    Ok(first)
+}
+
+/// Does `action` on a thread of its own, soon after `interrupt` is set.
+pub fn after(interrupt: Arc<AtomicBool>, action: impl FnOnce() + Send + 'static) {
+    thread::spawn(move || {
+        while !interrupt.load(Ordering::Relaxed) {
+            thread::sleep(POLL);
+        }
+        action();
+    });
 }

@@ -3,9 +3,14 @@
 mod commands;
 mod ended;
 mod exit;
+#[cfg(unix)]
+mod front_panel;
 mod interrupt;
+mod keys;
 mod options;
 mod outputs;
+mod pin_log;
+mod presses;
 mod progress;
 mod slow_run;
 mod terminal;

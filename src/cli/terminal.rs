@@ -4,14 +4,16 @@ use std::collections::VecDeque;
 use std::io::{
     self, BufRead, IsTerminal, LineWriter, Read, Stderr, StdoutLock, Write, stderr, stdin, stdout,
 };
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::thread;
+use std::time::Duration;
 
 use anyhow::Result;
 use reduceron::Outcome;
 use reduceron_formats::{Image, MAX_RESULT_BYTES, Process};
-use reduceron_sim::model::{Console, Ending, Machine};
+use reduceron_sim::model::{Console, Ending, Machine, Panel};
 
 use crate::ended::Ended;
 use crate::interrupt;
@@ -29,12 +31,37 @@ pub struct Keyboard<'a> {
     /// Started by the first read, so that a program which reads nothing takes nothing.
     pieces: Option<Receiver<io::Result<Vec<u8>>>>,
     unread: VecDeque<u8>,
+    /// The thread has had time to fetch whatever was there after the last piece.
+    is_drained: bool,
+    failure: Option<io::Error>,
     interrupt: &'a AtomicBool,
 }
 
 impl Keyboard<'_> {
     pub fn is_interrupted(&self) -> bool {
         self.interrupt.load(Ordering::Relaxed)
+    }
+
+    /// Waits no longer than `patience` for more input. Its end, and a failure, count as more.
+    fn fetch(&mut self, patience: Duration) -> bool {
+        let pieces = self.pieces.get_or_insert_with(read_on_a_thread);
+        match pieces.recv_timeout(patience) {
+            Ok(Ok(piece)) => self.unread = piece.into(),
+            Ok(Err(error)) => self.failure = Some(error),
+            Err(RecvTimeoutError::Timeout) => return false,
+            Err(RecvTimeoutError::Disconnected) => {}
+        }
+        true
+    }
+
+    /// The first look waits a little, so that the thread's speed does not decide what a program sees.
+    fn would_wait(&mut self) -> bool {
+        let patience = match self.is_drained {
+            true => Duration::ZERO,
+            false => interrupt::POLL,
+        };
+        self.is_drained = self.unread.is_empty() && !self.fetch(patience);
+        self.is_drained
     }
 }
 
@@ -56,15 +83,10 @@ fn read_on_a_thread() -> Receiver<io::Result<Vec<u8>>> {
 
 impl Read for Keyboard<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.unread.is_empty() {
-            let pieces = self.pieces.get_or_insert_with(read_on_a_thread);
-            match pieces.recv_timeout(interrupt::POLL) {
-                Ok(piece) => self.unread = piece?.into(),
-                Err(RecvTimeoutError::Timeout) if !self.is_interrupted() => {}
-                Err(_) => break,
-            }
-        }
-        self.unread.read(buffer)
+        while self.unread.is_empty() && !self.fetch(interrupt::POLL) && !self.is_interrupted() {}
+        self.failure
+            .take()
+            .map_or_else(|| self.unread.read(buffer), Err)
     }
 }
 
@@ -103,6 +125,8 @@ pub fn open<'a>(
     let keyboard = Keyboard {
         pieces: None,
         unread: VecDeque::new(),
+        is_drained: false,
+        failure: None,
         interrupt,
     };
     let screen = Screen {
@@ -117,6 +141,10 @@ pub fn open<'a>(
     };
     let mut terminal = Console::with_standard_error(keyboard, screen, errors);
     terminal.process = Process::new(arguments);
+    // A file is all there from the start, so a run that reads one is the same every time.
+    if !Path::new("/dev/stdin").is_file() {
+        terminal.would_wait = Keyboard::would_wait;
+    }
     terminal
 }
 
@@ -147,10 +175,12 @@ pub fn run_model(
     machine: &mut Machine,
     image: &Image,
     options: &RunOptions,
+    panel: Panel,
     mut advance: impl FnMut(&mut Machine, &mut Terminal<'_>, u64) -> Result<Ending>,
 ) -> Result<Ended> {
     let (progress, interrupt) = (Progress::default(), interrupt::catch()?);
     let mut terminal = open(&progress, &interrupt, &options.arguments);
+    terminal.panel = panel;
     let (max_cycles, mut until) = (options.cycle_limit(), 0);
     let mut run = || loop {
         until = max_cycles.min(until + SLICE);

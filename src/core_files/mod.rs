@@ -3,7 +3,7 @@
 
 use anyhow::Result;
 use reduceron_boards::TextFile;
-use reduceron_formats::{Config, Image, address};
+use reduceron_formats::{Config, Image, TimerRate, address};
 use reduceron_hdl::ports::{LoadWord, RESET_CLOCKS};
 use reduceron_hdl::{load_words, print_core, print_wishbone_core};
 
@@ -67,11 +67,15 @@ fn far_hex(image: &Image) -> String {
 }
 
 fn testbench(config: &Config, name: &str, bus: Bus, words: usize, has_far_lines: bool) -> String {
+    let rate = TimerRate::new(config.board.clock_mhz);
     let numbers = [
         ("LOAD_WORDS", words),
         ("RESET_CLOCKS", RESET_CLOCKS),
         ("SPINE", config.spine as usize),
         ("FAR_LINES", config.far.lines),
+        ("RATE_MICROSECONDS", rate.microseconds as usize),
+        ("RATE_CYCLES", rate.cycles as usize),
+        ("PINS", config.board.wiring.gpio.len()),
     ];
     let addresses = [
         ("SERIAL", address::SERIAL),
@@ -83,6 +87,11 @@ fn testbench(config: &Config, name: &str, bus: Bus, words: usize, has_far_lines:
         ("EXIT", address::EXIT),
         ("ARGUMENTS", address::ARGUMENTS),
         ("MESSAGE", address::MESSAGE),
+        ("INPUT_WAITING", address::INPUT_WAITING),
+        ("TIMER", address::TIMER),
+        ("PIN_LEVELS", address::PIN_LEVELS),
+        ("PIN_OUTPUTS", address::PIN_OUTPUTS),
+        ("PIN_DIRECTIONS", address::PIN_DIRECTIONS),
     ];
     let mut parameters = numbers
         .map(|(name, value)| format!("    localparam {name} = {value};\n"))

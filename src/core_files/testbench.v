@@ -4,8 +4,17 @@ module testbench;
     // @parameters
     localparam STDIN = 32'h8000_0000, STDERR = 32'h8000_0002, EOF = -1;
 
-    reg clock = 0;
+    reg clock = 0, run = 0;
     always #5 clock = !clock;
+
+    // The timer follows the clock of the machine's configuration, and not this one's period.
+    reg [63:0] cycles = 0;
+    always @(posedge clock) if (run) cycles <= cycles + 1;
+
+    // A pin that is not an output is pulled high.
+    localparam [7:0] PRESENT = (1 << PINS) - 1;
+    reg [7:0] outputs = 0, directions = 0;
+    wire [7:0] levels = (outputs | ~directions) & PRESENT;
 
     // The devices answer in the clock after each request.
     wire request, writes;
@@ -27,18 +36,27 @@ module testbench;
             end
             STANDARD_ERROR, MESSAGE: $fwrite(STDERR, "%c", written[7:0]);
             EXIT: {ends, status} <= {1'b1, written[7:0]};
+            PIN_OUTPUTS: {unmapped, outputs} <= {PINS == 0, written[7:0] & PRESENT};
+            PIN_DIRECTIONS: {unmapped, directions} <= {PINS == 0, written[7:0] & PRESENT};
             BUTTONS, ARGUMENTS: ;
             default: unmapped <= 1;
         endcase
         else if (request && !answers) case (address)
-            SERIAL, INPUT_ENDED: begin
+            // Verilog cannot read without waiting, so here a look for input waits too.
+            SERIAL, INPUT_ENDED, INPUT_WAITING: begin
                 $fflush;
                 next_input = $fgetc(STDIN);
                 if (address == SERIAL) {ends, answer} <= {next_input == EOF, next_input};
-                else if (next_input == EOF) answer <= 1;
-                else ignored = $ungetc(next_input, STDIN);
+                else begin
+                    answer <= (next_input == EOF) + (address == INPUT_WAITING);
+                    if (next_input != EOF) ignored = $ungetc(next_input, STDIN);
+                end
             end
             LEDS: answer <= leds;
+            TIMER: answer <= cycles * RATE_MICROSECONDS / RATE_CYCLES;
+            PIN_LEVELS: {unmapped, answer[7:0]} <= {PINS == 0, levels};
+            PIN_OUTPUTS: {unmapped, answer[7:0]} <= {PINS == 0, outputs};
+            PIN_DIRECTIONS: {unmapped, answer[7:0]} <= {PINS == 0, directions};
             ARGUMENTS: answer <= -1;
             BUTTONS, RESULT: ;
             default: unmapped <= 1;
@@ -50,7 +68,7 @@ module testbench;
     // Each word of the load port is {target, column, address, data}.
     reg [55:0] words [0:LOAD_WORDS - 1];
     reg [55:0] load_word = 0;
-    reg loads = 0, run = 0;
+    reg loads = 0;
     wire stopped;
     wire [3:0] code;
     wire [15:0] template;

@@ -2,6 +2,7 @@
 
 use std::process::Command;
 
+use crate::devices::{PROBE, PROBED};
 use crate::support::{Ran, Scratch, finish, lacks, read};
 
 /// Small, since Icarus is slow.
@@ -48,6 +49,23 @@ fn the_testbench_gives_a_program_its_input_and_reports_its_fault() {
         let ran = under_icarus(&read("examples/shout.fl"), "--set far.lines=0", "quiet");
         assert_eq!(ran.succeeds(), "QUIET");
         under_icarus("main = st32 99 1 0", "--wishbone", "").fails(3, "stop code 7");
+    }
+}
+
+#[test]
+fn the_testbench_has_the_boards_pins_and_a_timer_that_follows_its_clock() {
+    if !lacks(&["iverilog"]) {
+        assert_eq!(
+            under_icarus(PROBE, "--set geometry.templates=128", "k").succeeds(),
+            PROBED
+        );
+        let time = |mhz: &str| {
+            let options = format!("--set far.lines=0 --set board.clock-mhz={mhz}");
+            let ran = under_icarus("main = setLeds 0 (getTime id)", &options, "");
+            ran.succeeds().trim().parse::<u32>().unwrap()
+        };
+        let cycles = time("1");
+        assert!(cycles > 0 && time("0.016") == cycles * 125 / 2);
     }
 }
 

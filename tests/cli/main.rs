@@ -7,6 +7,7 @@ mod architecture;
 mod bench;
 mod board;
 mod core_files;
+mod devices;
 mod far;
 mod haskell;
 mod images;

@@ -1,11 +1,12 @@
 // Clocks a board, and plays the other end of its serial line.
 //
-// Standard input is pairs of bytes: 0 and a byte to send, or 1 and anything to press reset.
-// Standard output is one byte once the memory files have been read, and then what the board sends.
+// Standard input and output are pairs of bytes: a Tag, and what it describes. Before the first pair
+// comes one byte, once the memory files have been read.
 
 #include <poll.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <deque>
@@ -14,6 +15,9 @@
 #include "verilated.h"
 
 namespace {
+
+// As in lib.rs.
+enum Tag { kSerial, kReset, kButtons, kLeds };
 
 constexpr int kClocksBetweenPolls = 1024;
 constexpr int kResetClocks = 16;
@@ -30,6 +34,16 @@ void take_requests(std::deque<unsigned char>& requests, bool wait) {
     requests.insert(requests.end(), buffer, buffer + count);
 }
 
+void report(Tag tag, int byte) {
+    std::putchar(tag);
+    std::putchar(byte);
+}
+
+uint32_t wall_microseconds() {
+    using namespace std::chrono;
+    return duration_cast<microseconds>(steady_clock::now().time_since_epoch()).count();
+}
+
 }  // namespace
 
 int main(int, char** arguments) {
@@ -40,6 +54,7 @@ int main(int, char** arguments) {
     Vbench board{&context};
     board.serial_in = 1;
     board.reset = 0;
+    board.buttons = 0;
     board.clock = 0;
     board.eval();
     std::putchar(0);
@@ -49,14 +64,19 @@ int main(int, char** arguments) {
     int sending = 0, receiving = 0, pressing = 0;
     unsigned sent = 0, received = 0;
     long quiet = 0;
+    int leds = 0;
     for (;;) {
+        if (board.leds != leds) report(kLeds, leds = board.leds);
         if (std::fflush(stdout) != 0) return 0;
         if (requests.size() < 4096) take_requests(requests, quiet > kSettleClocks + 20 * bit_clocks);
+        board.wall_microseconds = wall_microseconds();
         for (int clock = 0; clock < kClocksBetweenPolls; clock++) {
             if (sending == 0 && pressing == 0 && requests.size() >= 2) {
-                if (requests[0] == 0) {
+                if (requests[0] == kSerial) {
                     sent = 0x200 | requests[1] << 1;
                     sending = 10 * bit_clocks;
+                } else if (requests[0] == kButtons) {
+                    board.buttons = requests[1];
                 } else {
                     pressing = kResetClocks;
                 }
@@ -73,7 +93,7 @@ int main(int, char** arguments) {
 
             if (receiving > 0) {
                 if (--receiving % bit_clocks == 0) received = received >> 1 | board.serial_out << 8;
-                if (receiving == 0 && received >> 8) std::putchar(received & 0xff);
+                if (receiving == 0 && received >> 8) report(kSerial, received & 0xff);
             } else if (!board.serial_out) {
                 receiving = 9 * bit_clocks + bit_clocks / 2;
             }

@@ -9,7 +9,7 @@
 //!            └────────────────────────────────────────────────────┘
 //! ```
 //!
-//! [`Top`] adds the PLL, the reset, the pins and any [`FarMemory`].
+//! [`Top`] adds the PLL, the reset, the pins, their pads and any [`FarMemory`].
 
 mod boot_rom;
 mod crc;

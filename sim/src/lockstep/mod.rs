@@ -175,6 +175,10 @@ struct Tap<'a> {
 }
 
 impl Devices for Tap<'_> {
+    fn watch(&mut self, machine: &Machine) {
+        self.devices.watch(machine);
+    }
+
     fn load(&mut self, address: u32) -> Answer {
         let answer = self.devices.load(address);
         self.last = Some((Access::Load { address }, answer));

@@ -62,6 +62,9 @@ impl Machine {
         if self.units.asks_collection() {
             self.allocator.hurry();
         }
+        if self.units.uses_bus() {
+            devices.watch(self);
+        }
         if let Some(code) = self.units.run_started(&self.config, devices) {
             Some(code)
         } else if self.state.mode == Mode::Finishing {

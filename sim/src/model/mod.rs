@@ -10,6 +10,7 @@ mod heap;
 mod instantiate;
 mod invariants;
 mod pager;
+mod panel;
 mod roots;
 mod sdram;
 mod shortcut;
@@ -17,9 +18,11 @@ mod spine;
 mod template_cache;
 mod units;
 
+use std::time::Duration;
+
 use reduceron_formats::{
     Atom, Config, Counters, HeapAddress, Image, MAX_FIELDS, MAX_REGISTERS, Misfit, Node, Stop,
-    StopCode, TemplateId, Unit,
+    StopCode, TemplateId, TimerRate, Unit,
 };
 
 pub use reduceron_formats::{Activity, Mode};
@@ -34,6 +37,7 @@ use heap::Heap;
 pub use heap::{Accesses, Memory};
 pub use pager::FarAccess;
 use pager::Pager;
+pub use panel::{Panel, PanelState, Stimulus};
 pub use roots::Root;
 pub use sdram::{FarTiming, Sdram};
 use template_cache::TemplateCache;
@@ -117,6 +121,7 @@ pub struct Machine {
     /// The units' latencies are in steps, since they wait whenever the core does.
     steps: u64,
     counters: Counters,
+    timer_rate: TimerRate,
     stale_hint_cycles: u64,
     stop: Option<Stop>,
 }
@@ -156,6 +161,7 @@ impl Machine {
             units: Units::new(image),
             steps: 0,
             counters: Counters::default(),
+            timer_rate: TimerRate::new(config.board.clock_mhz),
             stale_hint_cycles: 0,
             stop: None,
         })
@@ -194,6 +200,11 @@ impl Machine {
 
     pub fn counters(&self) -> Counters {
         self.counters
+    }
+
+    /// How long the run so far would take on the board.
+    pub fn elapsed(&self) -> Duration {
+        self.timer_rate.time_of(self.counters.cycles)
     }
 
     /// Only the model counts these.

@@ -41,6 +41,12 @@ impl Units {
             if address.payload() as u16 == array_address::MARKS)
     }
 
+    /// Whether the operation started in the last step is a load or a store.
+    #[inline(always)]
+    pub fn uses_bus(&self) -> bool {
+        matches!(self.started, Some((UnitOp::Load | UnitOp::Store, ..)))
+    }
+
     /// The step after a start is the one in which faults show and the bus is used.
     #[inline(always)]
     pub fn run_started(&mut self, config: &Config, devices: &mut dyn Devices) -> Option<StopCode> {

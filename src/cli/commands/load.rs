@@ -17,6 +17,7 @@ use reduceron_sim::model::Ending;
 use crate::ended::Ended;
 use crate::exit::{Failure, note};
 use crate::interrupt;
+use crate::keys::RawKeys;
 use crate::options::{CompilerOptions, MachineOptions};
 use crate::progress::Progress;
 
@@ -36,6 +37,9 @@ pub struct Load {
     /// Write the result and the counters as one JSON object
     #[arg(long, value_name = "PATH")]
     stats: Option<PathBuf>,
+    /// Send each key at once, without Enter or an echo
+    #[arg(long)]
+    raw: bool,
     /// Arguments for a Haskell program's getArgs
     #[arg(last = true, value_name = "ARG")]
     arguments: Vec<String>,
@@ -73,6 +77,7 @@ impl Load {
             errors: &mut stderr(),
             arguments: &self.arguments,
         };
+        let _keys = self.raw.then(RawKeys::begin).transpose()?;
         let finish = link.run(&program, config.board.input_bytes, streams, &mut observer);
         let finish = finish.map_err(|error| self.explain(error))?;
         let (ending, counters) = (Ending::Stopped(finish.stop), finish.counters);

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use reduceron::profile::{Analysis, Recorder, page};
 use reduceron_files::check_outputs;
-use reduceron_sim::model::Machine;
+use reduceron_sim::model::{Machine, Panel};
 
 use crate::exit::note;
 use crate::options::{BuildOptions, RunOptions};
@@ -38,6 +38,7 @@ impl Profile {
             &mut machine,
             &image,
             &self.run,
+            Panel::default(),
             |machine, terminal, until| Ok(recorder.run(machine, terminal, until)),
         )?;
         // A run that faults is profiled too: that is how to find what filled the heap.

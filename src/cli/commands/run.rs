@@ -8,9 +8,13 @@ use anyhow::{Result, bail};
 use clap::Args;
 use reduceron::inspect::{graph, trace};
 use reduceron_files::check_outputs;
-use reduceron_sim::model::{Ending, Machine};
+use reduceron_formats::Wiring;
+use reduceron_sim::model::{Devices, Ending, Machine, Panel};
 
+use crate::keys::RawKeys;
 use crate::options::{BuildOptions, RunOptions, cycle_range};
+use crate::pin_log::PinLog;
+use crate::presses;
 use crate::terminal::{Terminal, run_model};
 
 #[derive(Args)]
@@ -29,6 +33,15 @@ pub struct Run {
     /// The cycle before which to take the graph [default: when the run ends]
     #[arg(long, value_name = "CYCLE", requires = "graph")]
     graph_at: Option<u64>,
+    /// Write each change of the LEDs, the buttons and the pins, with its time
+    #[arg(long, value_name = "PATH")]
+    pin_log: Option<PathBuf>,
+    /// Press buttons and drive pins at the times that this file gives
+    #[arg(long, value_name = "FILE")]
+    presses: Option<PathBuf>,
+    /// Send each key at once, without Enter or an echo
+    #[arg(long)]
+    raw: bool,
     #[command(flatten)]
     run: RunOptions,
     #[command(flatten)]
@@ -37,20 +50,32 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self) -> Result<()> {
-        let (config, image, inputs) = self.build.load(&self.file)?;
-        check_outputs(&inputs, self.run.stats.iter().chain(&self.graph))?;
+        let (config, image, mut inputs) = self.build.load(&self.file)?;
+        inputs.extend(self.presses.clone());
+        let outputs = [&self.run.stats, &self.graph, &self.pin_log];
+        check_outputs(&inputs, outputs.into_iter().flatten())?;
+        let (panel, mut log) = self.panel_and_log(&config.board.wiring)?;
         let traced = self
             .cycles
             .unwrap_or(0..if self.trace { u64::MAX } else { 0 });
-        let advance = |machine: &mut Machine, terminal: &mut Terminal<'_>, until| {
-            trace::run(machine, &image, terminal, until, &traced, show_step)
+        let mut advance = |machine: &mut Machine, terminal: &mut Terminal<'_>, until| {
+            let ending = trace::run(machine, &image, terminal, until, &traced, show_step)?;
+            if let Some(log) = &mut log {
+                // The progress line would be drawn over a log on the terminal.
+                terminal.output.claim();
+                terminal.watch(machine);
+                log.add(&terminal.panel.take_changes())?;
+            }
+            io::Result::Ok(ending)
         };
         let mut graph = self.graph.as_deref();
         let mut machine = Machine::new(&config, &image)?;
+        let keys = self.raw.then(RawKeys::begin).transpose()?;
         let ended = run_model(
             &mut machine,
             &image,
             &self.run,
+            panel,
             |machine, terminal, until| {
                 if let Some(cycle) = self.graph_at.filter(|&cycle| cycle <= until)
                     && let Some(path) = graph
@@ -62,6 +87,8 @@ impl Run {
                 Ok(advance(machine, terminal, until)?)
             },
         )?;
+        drop(keys);
+        log.map(PinLog::commit).transpose()?;
         if let (Some(path), None) = (graph, self.graph_at) {
             reduceron_files::write(path, graph::dot(&machine, &image))?;
         }
@@ -70,6 +97,18 @@ impl Run {
             bail!("no graph was written: the run ended before cycle {cycle}");
         }
         Ok(())
+    }
+
+    fn panel_and_log<'a>(&self, wiring: &'a Wiring) -> Result<(Panel, Option<PinLog<'a>>)> {
+        let mut panel = Panel::default();
+        if let Some(path) = &self.presses {
+            panel.schedule(presses::read(path, wiring)?);
+        }
+        let Some(path) = &self.pin_log else {
+            return Ok((panel, None));
+        };
+        panel.record();
+        Ok((panel, Some(PinLog::create(path, wiring)?)))
     }
 }
 

@@ -10,6 +10,9 @@ pub struct VirtualBoard {
     /// Give each bit on the line as many clocks as on the real board, not four
     #[arg(long)]
     real_baud: bool,
+    /// Let the timer count the simulation's clocks, and not the computer's time
+    #[arg(long)]
+    simulated_time: bool,
     #[command(flatten)]
     board: BoardOptions,
 }
@@ -19,11 +22,12 @@ impl VirtualBoard {
     pub fn execute(self) -> Result<()> {
         use std::io::{Write, stdout};
 
-        use reduceron_board_simulator::{Design, SimulatedBoard, Terminal};
+        use reduceron_board_simulator::{Controls, Design, SimulatedBoard, Terminal};
         use reduceron_boards::hex_files;
         use reduceron_boards::rtl::quicken_line;
 
         use crate::exit::note;
+        use crate::front_panel::FrontPanel;
 
         let (mut config, image, _) = self.board.load()?;
         if !self.real_baud {
@@ -34,7 +38,10 @@ impl VirtualBoard {
             reduceron_files::write(&memories.path().join(file.name), file.text)?;
         }
         let mut on_build = || note("building the board with Verilator, once for this machine");
-        let design = Design::of(&config)?;
+        let mut design = Design::of(&config)?;
+        if !self.simulated_time {
+            design = design.with_wall_clock();
+        }
         let board = SimulatedBoard::start(&config, &design, memories.path(), &mut on_build)?;
         drop(memories);
         let terminal = Terminal::open()?;
@@ -43,7 +50,8 @@ impl VirtualBoard {
             "{} is ready for `reduceron load FILE --port {}`; Ctrl-C ends it",
             config.name, terminal.path
         ));
-        terminal.serve(board)
+        let panel = FrontPanel::new(Controls::of(&board)?, &config.board.wiring);
+        panel.serve_beside(std::thread::spawn(|| terminal.serve(board)))
     }
 
     #[cfg(not(unix))]

@@ -5,7 +5,7 @@ module power_on;
     reg clock = 0, pressed = 0;
     reg [7:0] received;
     wire line;
-    bench bench(.clock(clock), .serial_in(1'b1), .serial_out(line), .reset(pressed));
+    bench bench(.clock(clock), .serial_in(1'b1), .serial_out(line), .reset(pressed), .buttons(8'b0));
     always #1 clock = !clock;
 
     initial begin

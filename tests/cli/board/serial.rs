@@ -1,16 +1,22 @@
 //! `load` against `virtual-board`.
 
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, Stdio};
-use std::time::Duration;
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
 
 use reduceron_board_simulator::{Design, SimulatedBoard, Terminal};
 use reduceron_boards::hex_files;
 use reduceron_boards::rtl::quicken_line;
 use reduceron_formats::Config;
 use reduceron_host::{Error, open_port};
+use rustix::fs::{Mode, OFlags};
+use rustix::pty::{self, OpenptFlags};
+use rustix::termios::{LocalModes, tcgetattr};
 
 use super::{CONSTANTS, CONSTANTS_OUTPUT, lacks, load_over, outgrowing};
+use crate::devices::{PROBE, PROBED};
 use crate::support::{Ran, Scratch, finish, interrupt, read};
 
 /// Generous, for a busy machine: only a failure waits this long.
@@ -22,6 +28,8 @@ const WAITING: &str = "main = emit 'x' (ld32 0 0 (\\c -> c))";
 struct VirtualBoard {
     process: Child,
     port: String,
+    /// Each state of the LEDs and the buttons.
+    panels: Receiver<String>,
     scratch: Scratch,
     patience: Duration,
 }
@@ -30,15 +38,30 @@ impl VirtualBoard {
     fn start(options: &str) -> Self {
         let scratch = Scratch::with(&[("built-in.fl", CONSTANTS)]);
         let mut command = scratch.command(&format!("virtual-board {options}"));
-        let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
+        command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut process = command.stderr(Stdio::piped()).spawn().unwrap();
+        let (notes, (sender, panels)) = (BufReader::new(process.stderr.take().unwrap()), channel());
+        std::thread::spawn(move || {
+            for note in notes.lines().map_while(Result::ok) {
+                match note.starts_with("LEDs") {
+                    true => drop(sender.send(note)),
+                    false => eprintln!("{note}"),
+                }
+            }
+        });
         let mut lines = BufReader::new(process.stdout.take().unwrap()).lines();
         let port = lines.next().unwrap().unwrap();
         Self {
             process,
             port,
+            panels,
             scratch,
             patience: PATIENCE,
         }
+    }
+
+    fn await_panel(&self, panel: &str) {
+        while self.panels.recv_timeout(PATIENCE).expect(panel) != panel {}
     }
 
     fn command(&self, arguments: &str) -> Command {
@@ -230,6 +253,58 @@ fn one_board_runs_many_programs_and_survives_their_mishaps() {
     (board.load(CONSTANTS, "--board icebreaker", b"")).fails(1, "the board is ulx3s-25f");
     let data = board.load("main = [(1, Just (0 - 2))]", "", b"");
     assert_eq!(data.succeeds(), "[(1,Just (-2))]\n");
+}
+
+/// A terminal, as its keyboard and as a program's standard input.
+fn keyboard() -> (File, File) {
+    let keys = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
+    pty::grantpt(&keys)
+        .and_then(|()| pty::unlockpt(&keys))
+        .unwrap();
+    let name = pty::ptsname(&keys, Vec::new()).unwrap();
+    let input = rustix::fs::open(&name, OFlags::RDWR | OFlags::NOCTTY, Mode::empty());
+    (keys.into(), input.unwrap().into())
+}
+
+#[test]
+fn a_virtual_board_keeps_real_time_shows_its_leds_and_takes_keys() {
+    if lacks(&["verilator"]) {
+        return;
+    }
+    let board = VirtualBoard::start("--board ulx3s-25f");
+    assert_eq!(board.load(PROBE, "", b"k").succeeds(), PROBED);
+    // This is 100 million clocks, which the simulation could not take in that time.
+    let started = Instant::now();
+    board.load("main = delay 2000000 0", "", b"").succeeds();
+    assert!((Duration::from_secs(2)..PATIENCE).contains(&started.elapsed()));
+
+    let mirror = "main = emit 'x' (mirror 128)
+mirror top = getButtons (\\buttons -> setLeds (top + buttons) (
+  inputWaiting (\\hasKey -> if hasKey then getByte id else mirror top)))";
+    board.scratch.write("p.fl", mirror);
+    let (mut keys, input) = keyboard();
+    let waits_for_enter = || {
+        tcgetattr(&input)
+            .unwrap()
+            .local_modes
+            .contains(LocalModes::ICANON)
+    };
+    let mut command = board.command("p.fl --raw");
+    command.stdin(input.try_clone().unwrap());
+    let mut load = command.stdout(Stdio::piped()).spawn().unwrap();
+    load.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    assert!(!waits_for_enter());
+
+    let mut buttons = board.process.stdin.as_ref().unwrap();
+    buttons.write_all(b"057").unwrap();
+    board.await_panel("LEDs ●○●○○○○●  buttons ●○○○○●");
+    buttons.write_all(b"0").unwrap();
+    board.await_panel("LEDs ●○●○○○○○  buttons ●○○○○○");
+    keys.write_all(b"k").unwrap();
+    assert_eq!(load.wait_with_output().unwrap().stdout, b"107\n");
+    assert!(waits_for_enter());
+    buttons.write_all(b"r").unwrap();
+    board.await_panel("LEDs ○○○●○○○○  buttons ●○○○○○");
 }
 
 #[test]

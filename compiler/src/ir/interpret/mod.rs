@@ -5,7 +5,8 @@ mod value;
 
 use super::{Atom, Binding, Case, Expr, Primitive, Program, SiteId, Var};
 use arrays::Arrays;
-use reduceron_formats::{Process, StopCode, Unit, UnitOp, address};
+use reduceron_formats::address::InputState;
+use reduceron_formats::{MAX_PINS, Pins, Process, StopCode, Unit, UnitOp, address};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 use value::{Environment, Node, State, Value};
@@ -65,6 +66,8 @@ pub fn interpret(program: &Program, input: &[u8], fuel: u64) -> Outcome {
         free_vars: FxHashMap::default(),
         input: input.iter(),
         leds: 0,
+        pins: Pins::new(MAX_PINS),
+        timer: 0,
         arrays: None,
         tables: &program.arrays,
         outcome: Outcome::default(),
@@ -92,6 +95,9 @@ struct Machine<'p> {
     free_vars: FxHashMap<*const Expr, Vec<Var>>,
     input: std::slice::Iter<'p, u8>,
     leds: u8,
+    pins: Pins,
+    /// There is no clock here, so a microsecond passes at each look.
+    timer: i32,
     /// Made when it is first needed.
     arrays: Option<Arrays>,
     tables: &'p [Vec<reduceron_formats::Atom>],
@@ -326,8 +332,14 @@ impl<'p> Machine<'p> {
             address::LEDS => self.leds,
             address::BUTTONS | address::RESULT => 0,
             address::INPUT_ENDED => self.input.as_slice().is_empty().into(),
+            address::INPUT_WAITING if self.input.as_slice().is_empty() => InputState::Ended as u8,
+            address::INPUT_WAITING => InputState::Byte as u8,
+            address::TIMER => {
+                self.timer = self.timer.wrapping_add(1);
+                return Ok(Atom::Int(self.timer));
+            }
             _ => {
-                let loaded = self.outcome.process.load(at);
+                let loaded = (self.pins.load(at)).or_else(|_| self.outcome.process.load(at));
                 let word = loaded.map_err(|_| Stop::UnmappedAddress(site))?;
                 return Ok(Atom::Int(word as i32));
             }
@@ -342,6 +354,7 @@ impl<'p> Machine<'p> {
             address::LEDS => self.leds = byte,
             address::BUTTONS => {}
             address::STANDARD_ERROR => self.outcome.standard_error.push(byte),
+            _ if self.pins.store(at, byte).is_ok() => {}
             _ => (self.outcome.process.store(at, byte)).map_err(|code| match code {
                 StopCode::EndOfInput => Stop::EndOfInput,
                 _ => Stop::UnmappedAddress(site),
