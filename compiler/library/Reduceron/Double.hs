@@ -68,28 +68,29 @@ boundedExponent e = max (-0x10000000) (min 0x10000000 (saturate e))
 
 -- | The 53 bits of the significand, and their scale. The special numbers give what their IEEE bits would.
 decodeDouble :: Double -> (Integer, Atom)
-decodeDouble (Finite sign e high low) = (fromMagnitude (sign == 1) (unsignedLimbs bits), e - 52)
-  where
-    bits = fromWords (high >>. 7) (high <<. 25 |. low >>. 3)
 decodeDouble (Zero _) = (0, 0)
-decodeDouble (Infinite sign) = decodeDouble (Finite sign 1024 leadingBit 0)
-decodeDouble NotANumber = decodeDouble (Finite 1 1024 0xc000000 0)
+decodeDouble (Infinite sign) = decodeDouble (finite sign 1024 leadingBit 0)
+decodeDouble x = onFinite x (decodeDouble (Negative 1024 0xc000000 0)) $ \sign e high low ->
+  (fromMagnitude (sign == 1) (unsignedLimbs (fromWords (high >>. 7) (high <<. 25 |. low >>. 3))), e - 52)
 
 -- | Rounds toward zero.
 wholePart :: Double -> Integer
-wholePart (Finite sign e high _) | e < 28 = let !n = high >>. (27 - e) in small (if sign == 0 then n else negate n)
+wholePart (Positive e high _) | e < 28 = small (high >>. (27 - e))
+wholePart (Negative e high _) | e < 28 = small (negate (high >>. (27 - e)))
 wholePart x = case decodeDouble x of (m, e) -> scaleInteger m e
 
 -- | What 'wholePart' leaves.
 fractionalPart :: Double -> Double
-fractionalPart x@(Finite sign e high low)
-  | e < 0 = x
-  | e < 52 = if h |. l == 0 then Zero 0 else normalise sign e h l
-  where
-    h = if e < 27 then high &. (1 <<. (27 - e) - 1) else 0
-    l = if e < 27 then low else low &. (1 <<. (55 - e) - 1)
 fractionalPart x@(Zero _) = x
-fractionalPart _ = Zero 0
+fractionalPart x = onFinite x (Zero 0) part
+  where
+    part sign e high low
+      | e < 0 = x
+      | e >= 52 || h |. l == 0 = Zero 0
+      | otherwise = normalise sign e h l
+      where
+        h = if e < 27 then high &. (1 <<. (27 - e) - 1) else 0
+        l = if e < 27 then low else low &. (1 <<. (55 - e) - 1)
 
 instance Eq Double where
   a == b = compareDoubles a b == 0
@@ -103,6 +104,7 @@ instance Ord Double where
 
 instance Num Double where
   a + b = addDoubles a b
+  a - b = subtractDoubles a b
   a * b = multiplyDoubles a b
   negate x = negateDouble x
   abs x = absDouble x
@@ -156,7 +158,7 @@ instance RealFloat Double where
   encodeFloat m e = integerToDouble rounded m (boundedExponent e)
   isNaN x = case x of { NotANumber -> True; _ -> False }
   isInfinite x = case x of { Infinite _ -> True; _ -> False }
-  isDenormalized x = case x of { Finite _ e _ _ -> e < -1022; _ -> False }
+  isDenormalized x = onFinite x False (\_ e _ _ -> e < -1022)
   isNegativeZero x = case x of { Zero sign -> sign == 1; _ -> False }
   isIEEE _ = True
 

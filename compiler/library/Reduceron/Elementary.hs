@@ -112,7 +112,7 @@ exponentialLessOne x
   | abs x > 100 = exponential x - 1
   | otherwise = nearest (\p -> fixedExponential p (fixed p x) -! unit p)
 logarithm x = case x of
-  Finite 0 _ _ _ | x /= 1 -> case decodeDouble x of (m, e) -> nearest (\p -> fixedLogarithm p m e)
+  Positive _ _ _ | x /= 1 -> case decodeDouble x of (m, e) -> nearest (\p -> fixedLogarithm p m e)
   Zero _ -> Infinite 1
   _ -> if x == 1 then 0 else if x > 0 then x else NotANumber
 logarithmOfOneMore x
@@ -122,8 +122,7 @@ logarithmOfOneMore x
 
 -- | Whether a function that is like the identity near zero gives this number back. It also gives back a NaN.
 isNearZero :: Double -> Bool
-isNearZero (Finite _ e _ _) = e < -60
-isNearZero x = not (isInfinite x)
+isNearZero x = onFinite x (not (isInfinite x)) (\_ e _ _ -> e < -60)
 
 -- | With the special cases of C's @pow@.
 power :: Double -> Double -> Double
@@ -153,7 +152,7 @@ turnedSine turns x p = case reduce (fixed wide x) (halfPi wide) of
         !size = if quadrant &. 1 == 0 then series p r ratio (\n -> (n + n) * (n + n + 1)) else series p (unit p) ratio (\n -> (n + n) * (n + n - 1))
      in if quadrant < 2 then size else 0 -! size
   where
-    wide = p + 15 + (case x of { Finite _ e _ _ -> max 0 e; _ -> 0 })
+    wide = p + 15 + onFinite x 0 (\_ e _ _ -> max 0 e)
 
 sine, cosine, tangent, arcsine, arccosine, arctangent :: Double -> Double
 sine x = if isNearZero x then x else if isInfinite x then NotANumber else nearest (turnedSine 0 x)

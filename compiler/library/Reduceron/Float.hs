@@ -75,14 +75,15 @@ instance RealFloat Float where
   floatDigits _ = 24
   floatRange _ = (-125, 128)
   decodeFloat x = case widen x of
-    Finite sign e high _ -> (small (if sign == 0 then high >>. 4 else negate (high >>. 4)), small (e - 23))
+    Positive e high _ -> (small (high >>. 4), small (e - 23))
+    Negative e high _ -> (small (negate (high >>. 4)), small (e - 23))
     Zero _ -> (0, 0)
     Infinite sign -> (if sign == 0 then 0x800000 else -0x800000, 105)
     NotANumber -> (-0xc00000, 105)
   encodeFloat m e = narrow (encodeFloat m e)
   isNaN x = x /= x
   isInfinite x = isInfinite (widen x)
-  isDenormalized x = case widen x of { Finite _ e _ _ -> e < -126; _ -> False }
+  isDenormalized x = onFinite (widen x) False (\_ e _ _ -> e < -126)
   isNegativeZero x = isNegativeZero (widen x)
   isIEEE _ = True
 

@@ -89,13 +89,14 @@ a >>>. count = a >>. count &. (1 <<. (32 - count) - 1)
 -- | How many bits a number needs, which must not be negative.
 {-# NOINLINE bitLength #-}
 bitLength :: Atom -> Atom
-bitLength a = go 0 a
+bitLength a
+  | a < 0x10000 = if a < 0x100 then go 0 (-1) else go 8 (-0x100)
+  | otherwise = if a < 0x1000000 then go 16 (-0x10000) else go 24 (-0x1000000)
   where
+    -- The bound is negated, so that it can reach 2^31.
+    !negated = negate a
     go :: Atom -> Atom -> Atom
-    go !count n
-      | n >= 32 = go (count + 6) (n >>. 6)
-      | n == 0 = count
-      | otherwise = go (count + 1) (n >>. 1)
+    go !count bound = if bound < negated then count else go (count + 1) (bound + bound)
 
 -- | How many bits are set.
 onesIn :: Atom -> Atom

@@ -50,10 +50,9 @@ exactFloat :: Double -> Float
 exactFloat x = if signOf x == 0 then magnitude else negateFloat magnitude
   where
     magnitude = case x of
-      Finite _ e high _ -> scaled (atomToFloat high) (e - 27)
       Zero _ -> atomToFloat 0
       Infinite _ -> divideFloats (atomToFloat 1) (atomToFloat 0)
-      NotANumber -> divideFloats (atomToFloat 0) (atomToFloat 0)
+      _ -> onFinite x (divideFloats (atomToFloat 0) (atomToFloat 0)) (\_ e high _ -> scaled (atomToFloat high) (e - 27))
     scaled :: Float -> Atom -> Float
     scaled !y e
       | e > 0 = let !step = min 30 e in scaled (multiplyFloats y (atomToFloat (1 <<. step))) (e - step)
