@@ -5,6 +5,7 @@
 //! `Let` allocates and `Case` evaluates; nothing else does either. Every binder is unique within
 //! its top-level function.
 
+mod build;
 mod check;
 mod interpret;
 mod primitive;
@@ -13,6 +14,7 @@ mod selector;
 mod traverse;
 mod whole;
 
+pub(crate) use build::{Builder, Test};
 pub use check::{Malformed, check};
 pub use interpret::{Outcome, Stop, interpret};
 pub use primitive::Primitive;

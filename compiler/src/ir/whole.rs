@@ -6,15 +6,11 @@
 use reduceron_formats::UnitOp;
 
 use super::{
-    Alternative, Atom, Case, ConstructorId, Expr, FunctionId, JoinPoint, Primitive, Program,
-    SiteId, Var,
+    Atom, Builder, Case, ConstructorId, Expr, FunctionId, Primitive, Program, SiteId, Test, Var,
 };
 
 /// The greatest number whose square fits an atom.
 const LARGEST_FACTOR: i32 = i32::MAX.isqrt();
-
-/// A comparison and its operands.
-type Test = (Primitive, [Atom; 2]);
 
 pub fn has_whole_arithmetic(program: &Program) -> bool {
     let mut found = false;
@@ -27,7 +23,10 @@ pub fn has_whole_arithmetic(program: &Program) -> bool {
 /// `is_integer` says which variables need no test.
 pub fn expand_whole_arithmetic(program: &mut Program, is_integer: &dyn Fn(Var) -> bool) {
     let mut expander = Expander {
-        next_var: &mut program.next_var,
+        build: Builder {
+            next_var: &mut program.next_var,
+            site: SiteId(0),
+        },
         is_integer,
         general: Vec::new(),
     };
@@ -76,10 +75,10 @@ impl Operation {
         }
     }
 
-    fn on_atoms(&self) -> Expr {
+    fn on_atoms(&self, build: &Builder) -> Expr {
         match self.op {
             Primitive::Payload => Expr::Atom(self.operands[0]),
-            op => primitive(op, &self.operands, self.site),
+            op => build.primitive(op, &self.operands),
         }
     }
 
@@ -109,49 +108,26 @@ impl Operation {
 }
 
 struct Expander<'a> {
-    next_var: &'a mut u32,
+    build: Builder<'a>,
     is_integer: &'a dyn Fn(Var) -> bool,
     /// The functions that take the rare cases.
     general: Vec<FunctionId>,
 }
 
-fn primitive(op: Primitive, args: &[Atom], site: SiteId) -> Expr {
-    let args = args.to_vec();
-    Expr::Primitive { op, args, site }
-}
-
-fn jump(label: Var, args: Vec<Atom>) -> Expr {
-    Expr::Jump { label, args }
-}
-
-fn join(label: Var, params: Vec<Var>, shared: Expr, body: Expr) -> Expr {
-    let point = Box::new(JoinPoint {
-        label,
-        params,
-        body: shared,
-    });
-    let body = Box::new(body);
-    Expr::Join { point, body }
-}
-
 impl Expander<'_> {
-    fn fresh(&mut self) -> Var {
-        *self.next_var += 1;
-        Var(*self.next_var - 1)
-    }
-
     fn visit(&mut self, expr: &mut Expr) {
         if is_whole(expr) {
-            let (result, site) = (self.fresh(), Operation::of(expr.clone()).site);
-            *expr = Expr::strict_let(result, expr.take(), site, Expr::var(result));
+            self.build.site = Operation::of(expr.clone()).site;
+            *expr = self.build.then(expr.take(), |_, result| Expr::Atom(result));
         }
         match expr {
             Expr::Case(case) if is_whole(&case.scrutinee) => {
                 case.branches_mut().for_each(|branch| self.visit(branch));
                 let operation = Operation::of(case.scrutinee.take());
+                self.build.site = operation.site;
                 *expr = match operation.op.is_comparison() {
                     true => self.comparison(&operation, case),
-                    false => self.arithmetic(&operation, case),
+                    false => self.arithmetic(&operation, expr.take()),
                 };
             }
             _ => expr.for_each_child_mut(|child| self.visit(child)),
@@ -176,58 +152,22 @@ impl Expander<'_> {
         Expr::apply(operation.general, args, operation.site)
     }
 
-    fn branch(&mut self, (op, operands): Test, site: SiteId, [yes, no]: [Expr; 2]) -> Expr {
-        let arms = [(ConstructorId::TRUE, yes), (ConstructorId::FALSE, no)];
-        let alternatives = arms.map(|(constructor, body)| Alternative {
-            constructor,
-            fields: Vec::new(),
-            body,
-        });
-        Expr::Case(Box::new(Case {
-            scrutinee: primitive(op, &operands, site),
-            binder: self.fresh(),
-            alternatives: alternatives.into(),
-            default: None,
-            site,
-        }))
-    }
-
-    fn jump_with(&mut self, label: Var, value: Expr, site: SiteId) -> Expr {
-        if let Expr::Atom(atom) = value {
-            return jump(label, vec![atom]);
-        }
-        let result = self.fresh();
-        Expr::strict_let(result, value, site, jump(label, vec![Atom::Var(result)]))
-    }
-
-    fn arithmetic(&mut self, operation: &Operation, case: &mut Case) -> Expr {
-        let (site, result) = (operation.site, self.fresh());
-        let rest = match (&mut case.default, case.alternatives.is_empty()) {
-            (Some(rest), true) => (case.binder, rest.take()),
-            _ => {
-                let matching = Case {
-                    scrutinee: Expr::var(result),
-                    alternatives: std::mem::take(&mut case.alternatives),
-                    default: case.default.take(),
-                    ..*case
-                };
-                (result, Expr::Case(Box::new(matching)))
-            }
-        };
+    fn arithmetic(&mut self, operation: &Operation, case: Expr) -> Expr {
+        let (_, result, rest) = case.split(&mut self.build);
         let kind_test = self.kind_test(operation);
         let tests: Vec<_> = kind_test.into_iter().chain(operation.bounds()).collect();
+        let fast = operation.on_atoms(&self.build);
         if tests.is_empty() {
-            return Expr::strict_let(rest.0, operation.on_atoms(), site, rest.1);
+            return Expr::strict_let(result, fast, operation.site, rest);
         }
-        let (done, slow) = (self.fresh(), self.fresh());
-        let fast = self.jump_with(done, operation.on_atoms(), site);
-        let tested = tests.into_iter().rfold(fast, |fast, test| {
-            self.branch(test, site, [fast, jump(slow, Vec::new())])
-        });
-        let call = self.call(operation);
-        let call = self.jump_with(done, call, site);
-        let body = join(slow, Vec::new(), call, tested);
-        join(done, vec![rest.0], rest.1, body)
+        let (done, call) = (self.build.fresh(), self.call(operation));
+        let [fast, slow] = [fast, call].map(|value| self.build.jump_with(done, value));
+        Expr::join(
+            done,
+            vec![result],
+            rest,
+            self.build.guarded(tests, fast, slow),
+        )
     }
 
     fn comparison(&mut self, operation: &Operation, case: &mut Case) -> Expr {
@@ -235,36 +175,36 @@ impl Expander<'_> {
         let mut points = Vec::new();
         let arms = match case.alternatives.is_empty() {
             true => {
-                let (label, rest) = (self.fresh(), case.default.take());
+                let (label, rest) = (self.build.fresh(), case.default.take());
                 let rest = rest.unwrap_or(Expr::Fail(case.site));
                 points.push((label, vec![case.binder], rest));
-                TRUTHS.map(|truth| jump(label, vec![Atom::Constructor(truth)]))
+                TRUTHS.map(|truth| Expr::jump(label, vec![Atom::Constructor(truth)]))
             }
             false => TRUTHS.map(|truth| match take_arm(case, truth) {
                 short @ (Expr::Fail(_) | Expr::Jump { .. }) => short,
                 arm => {
-                    let label = self.fresh();
+                    let label = self.build.fresh();
                     points.push((label, Vec::new(), arm));
-                    jump(label, Vec::new())
+                    Expr::jump(label, Vec::new())
                 }
             }),
         };
         let operands = [operation.operands[0], operation.operands[1]];
-        let mut body = self.branch((op, operands), site, arms.clone());
+        let mut body = self.build.branch((op, operands), arms.clone());
         if let Some(test) = self.kind_test(operation) {
             let has_atom = operands.iter().any(|atom| self.is_integer(*atom));
             let slow = match op {
                 // No other form of a number equals an atom.
                 Primitive::Equal if has_atom => arms[1].clone(),
                 _ => {
-                    let (order, call) = (self.fresh(), self.call(operation));
+                    let (order, call) = (self.build.fresh(), self.call(operation));
                     let test = (op, [Atom::Var(order), Atom::Int(0)]);
-                    Expr::strict_let(order, call, site, self.branch(test, site, arms))
+                    Expr::strict_let(order, call, site, self.build.branch(test, arms))
                 }
             };
-            body = self.branch(test, site, [body, slow]);
+            body = self.build.branch(test, [body, slow]);
         }
-        let share = |body, (label, params, shared)| join(label, params, shared, body);
+        let share = |body, (label, params, shared)| Expr::join(label, params, shared, body);
         points.into_iter().fold(body, share)
     }
 }

@@ -5,6 +5,7 @@ mod arity;
 mod call_graph;
 mod constants;
 mod continuations;
+mod division;
 mod edit;
 mod evaluated;
 mod flow;
@@ -71,9 +72,7 @@ pub fn optimise_watched(
         pipeline.late_passes();
     }
     pipeline.run("localising constants", constants::localise_constants);
-    if ir::has_whole_arithmetic(&pipeline.program) {
-        pipeline.run("expanding arithmetic", expand_whole_arithmetic);
-    }
+    pipeline.last_passes();
     number_namesakes(&mut pipeline.program);
     pipeline.program
 }
@@ -105,9 +104,7 @@ impl Pipeline<'_> {
                 specialise(program, options, SpecialiseTo::Thunks);
             });
         }
-        if self.options.runs(Pass::Hoisting) {
-            self.run(Pass::Hoisting.name(), hoist::hoist_invariant_calls);
-        }
+        self.bare_pass(Pass::Hoisting, hoist::hoist_invariant_calls);
         if self.options.runs(Pass::Unrolling) {
             self.clean_up();
             self.run(Pass::Unrolling.name(), |program, options| {
@@ -131,6 +128,22 @@ impl Pipeline<'_> {
         self.pass(Pass::Strictness, strictness::evaluate_needed_bindings);
         self.pass(Pass::Speculation, speculate::speculate);
         self.pass(Pass::Evaluatedness, evaluated::also_spell_out_defaults);
+    }
+
+    /// The passes that turn one primitive into a choice between the machine's operations. They come
+    /// last, so that the others see plain arithmetic.
+    fn last_passes(&mut self) {
+        self.bare_pass(Pass::Division, division::share_divisions);
+        if ir::has_whole_arithmetic(&self.program) {
+            self.run("expanding arithmetic", expand_whole_arithmetic);
+        }
+        self.bare_pass(Pass::Division, division::shift_and_mask);
+    }
+
+    fn bare_pass(&mut self, pass: Pass, rewrite: fn(&mut Program, &Options)) {
+        if self.options.runs(pass) {
+            self.run(pass.name(), rewrite);
+        }
     }
 
     /// Runs a pass unless it is switched off, and tidies up after it.

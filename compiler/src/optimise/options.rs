@@ -48,12 +48,13 @@ pub enum Pass {
     Hoisting,
     Unpacking,
     Continuations,
+    Division,
     /// The code generator runs this one.
     Pipelining,
 }
 
 impl Pass {
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 16] = [
         Self::CaseOfCase,
         Self::Sinking,
         Self::Strictness,
@@ -68,6 +69,7 @@ impl Pass {
         Self::Hoisting,
         Self::Unpacking,
         Self::Continuations,
+        Self::Division,
         Self::Pipelining,
     ];
 
@@ -88,6 +90,7 @@ impl Pass {
             Self::Hoisting => "hoisting",
             Self::Unpacking => "unpacking",
             Self::Continuations => "continuations",
+            Self::Division => "division",
             Self::Pipelining => "pipelining",
         }
     }

@@ -6,9 +6,10 @@
 //! that turn out unsafe until the rest are safe.
 
 use super::Options;
-use super::edit::{edit_body, for_each_result, for_each_result_mut, fresh, function_ids, is_value};
+use super::division::Division;
+use super::edit::{edit_body, for_each_result, for_each_result_mut, function_ids, is_value};
 use super::flow::{self, Flow};
-use crate::ir::{Atom, Binding, Case, Expr, JoinPoint, Primitive, Program, SiteId, Var};
+use crate::ir::{Atom, Binding, Builder, Case, Expr, Primitive, Program, Var};
 use reduceron_formats::{Unit, UnitOp};
 use rustc_hash::FxHashSet;
 
@@ -90,6 +91,7 @@ fn primitive_cost(op: Primitive, args: &[Atom]) -> Option<usize> {
         {
             None
         }
+        _ if Division::of(op, args).is_some_and(|each| each.power_of_two().is_some()) => Some(2),
         Primitive::Whole(op) => primitive_cost(*op, args),
         Primitive::Unit(op) => match op.unit() {
             Unit::Bus | Unit::Divider | Unit::FloatDivider | Unit::Arrays => None,
@@ -136,31 +138,18 @@ fn run_early(expr: &mut Expr, chosen: &FxHashSet<Var>, next_var: &mut u32) {
     if let Expr::Let { binding, body } = expr
         && chosen.contains(&binding.var)
     {
-        let point = JoinPoint {
-            label: fresh(next_var),
-            params: vec![binding.var],
-            body: body.take(),
-        };
-        let mut value = binding.value.take();
-        for_each_result_mut(&mut value, &mut |result| {
-            jump_with(result, point.label, binding.site, next_var)
+        let (site, mut early) = (binding.site, binding.value.take());
+        let mut build = Builder { next_var, site };
+        let label = build.fresh();
+        for_each_result_mut(&mut early, &mut |result| {
+            *result = match result.take() {
+                value @ (Expr::Atom(_) | Expr::Primitive { .. }) => build.jump_with(label, value),
+                value => {
+                    let var = build.fresh();
+                    Expr::lazy_let(var, value, site, Expr::jump(label, vec![Atom::Var(var)]))
+                }
+            };
         });
-        *expr = Expr::Join {
-            point: Box::new(point),
-            body: Box::new(value),
-        };
+        *expr = Expr::join(label, vec![binding.var], body.take(), early);
     }
-}
-
-fn jump_with(result: &mut Expr, label: Var, site: SiteId, next_var: &mut u32) {
-    let jump = |atom| Expr::Jump {
-        label,
-        args: vec![atom],
-    };
-    let var = fresh(next_var);
-    *result = match result.take() {
-        Expr::Atom(atom) => jump(atom),
-        value @ Expr::Primitive { .. } => Expr::strict_let(var, value, site, jump(Atom::Var(var))),
-        value => Expr::lazy_let(var, value, site, jump(Atom::Var(var))),
-    };
 }

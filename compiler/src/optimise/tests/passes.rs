@@ -169,6 +169,18 @@ fn continuations() {
     show(Pass::Continuations, &[], source);
 }
 
+#[test]
+fn division() {
+    let source = "
+        f !n !total = if n == 0 then total else let { !r = rem n 10; !q = quot n 10 } in f q (mod total 8 + quot r 2)
+        main = f 1234 0";
+    show(
+        Pass::Division,
+        &[Pass::Strictness, Pass::Evaluatedness],
+        source,
+    );
+}
+
 fn only(passes: &[Pass]) -> Options {
     let others = Pass::ALL.into_iter().filter(|each| !passes.contains(each));
     Options {

@@ -29,6 +29,8 @@ fn forms(wanted: Type) -> &'static [&'static str] {
             "$I - 1",
             "$I * $I",
             "div $I ($I .|. 1)",
+            "quot $I 4 - rem (0 - $I) 8 + div $I 2",
+            "(\\a b -> mod a b - div a b * 3) $I ($I .|. 1)",
             "sum $L",
             "length $L",
             "$F $I",

@@ -1,3 +1,5 @@
+{-# LANGUAGE BangPatterns #-}
+
 import Data.Bits
 import Support.Check
 import Support.Whole
@@ -11,6 +13,8 @@ main = do
       cases = pairs edges ++ neighbours randoms
   arithmetic cases
   bitwise cases
+  check "powers of two" [[quot a 8, rem a 8, div a 4, mod a 4, quot a 1, rem a 1, quot a 0x40000000, rem a 0x40000000] | a <- edges ++ randoms]
+  check "both results" [let !r = rem a b; !q = quot a b; !d = div a b; !m = mod a b in [r, q, d, m] | (a, b) <- cases, b /= 0, a /= minBound]
   check "read" (map (read . show) (edges ++ randoms) :: [Int])
   check "toInteger" (map toInteger (edges ++ randoms))
   check "fromInteger" (map fromInteger (take 60 (randomWholes 7 2)) :: [Int])
