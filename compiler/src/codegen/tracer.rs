@@ -270,10 +270,13 @@ impl Tracer<'_> {
         Some(())
     }
 
-    /// Whether the template may assume that one more `Eval` finds an integer.
+    /// Whether the template may assume that one more `Eval` finds an integer. A thunk's code does
+    /// not: had its operands been integers, the optimiser would usually have run it early.
     fn may_skip_evaluation(&self, trace: &Trace) -> bool {
         let is_evaluation = |at: &&PointId| self.graph.points[**at].op != Op::IfIntegers;
-        trace.speculations.len() < self.allowance.speculations
+        let block = &self.graph.blocks[self.facts.owners[trace.path[0]]];
+        block.binding.is_none()
+            && trace.speculations.len() < self.allowance.speculations
             && trace.speculations.iter().filter(is_evaluation).count() < self.style.speculations
     }
 
