@@ -104,25 +104,63 @@ mod tests {
         })
     }
 
+    /// The places of the instructions that can follow the one at `index`.
+    fn successors(program: &Program, index: usize) -> impl Iterator<Item = usize> + use<> {
+        let instruction = program.instructions[index];
+        let is_decided = instruction.condition == Condition::Never;
+        let goes_on = instruction.action != Action::Resume && !(is_decided && instruction.negated);
+        let jumps = !is_decided || instruction.negated;
+        let places = [
+            goes_on.then_some(index + 1),
+            jumps.then(|| instruction.jump.index()),
+        ];
+        places.into_iter().flatten()
+    }
+
     /// Each instruction, with each that can follow it.
     fn neighbours(program: &Program) -> Vec<(Instruction, Instruction)> {
-        let mut pairs = Vec::new();
-        for (index, &first) in program.instructions.iter().enumerate() {
-            let is_decided = first.condition == Condition::Never;
-            let goes_on = first.action != Action::Resume && !(is_decided && first.negated);
-            let jumps = !is_decided || first.negated;
-            let places = [
-                goes_on.then_some(index + 1),
-                jumps.then(|| first.jump.index()),
-            ];
-            pairs.extend(
-                places
-                    .into_iter()
-                    .flatten()
-                    .map(|at| (first, program.instructions[at])),
-            );
-        }
-        pairs
+        let all = &program.instructions;
+        let pairs = |index| successors(program, index).map(move |next| (all[index], all[next]));
+        (0..all.len()).flat_map(pairs).collect()
+    }
+
+    /// The registers that some way through a routine reads before it sets them.
+    fn inputs(routine: fn(&mut Assembler, &Config)) -> Vec<u8> {
+        let mut p = Assembler::new();
+        routine(&mut p, &Config::default());
+        p.step().act(Action::Resume);
+        let program = p.finish();
+        let is_input = |&register: &u8| {
+            let (register, mut waiting) = (usize::from(register), vec![0]);
+            let mut seen = vec![false; program.instructions.len()];
+            while let Some(index) = waiting.pop() {
+                let it = program.instructions[index];
+                if (it.source == Source::Register && it.a_register.index() == register)
+                    || (it.takes_register && it.second.index() == register)
+                {
+                    return true;
+                }
+                let sets = it.sets_register && it.result_register.index() == register;
+                if !sets && !std::mem::replace(&mut seen[index], true) {
+                    waiting.extend(successors(&program, index));
+                }
+            }
+            false
+        };
+        (0..REGISTERS as u8).filter(is_input).collect()
+    }
+
+    #[test]
+    fn neither_half_of_a_major_collection_reads_what_the_other_left() {
+        // `END` is read only once the fuel shows that it is set, and `MARKS` only once `CURRENT` does.
+        assert_eq!(
+            inputs(mark::live_lines),
+            [SP, BASE, selectors::END, TOP].map(|it| it.0)
+        );
+        assert_eq!(
+            inputs(slide::live_lines),
+            [SP, BASE, TOP, slide::MARKS].map(|it| it.0)
+        );
     }
 
     #[test]

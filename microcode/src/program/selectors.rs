@@ -16,7 +16,7 @@ use crate::assembler::{Assembler, Label, Register};
 /// The link that has been reached.
 const AT: Register = KEPT_FIELDS[0];
 /// The furthest atom found so far that means the same as the first link.
-const END: Register = KEPT_FIELDS[1];
+pub const END: Register = KEPT_FIELDS[1];
 /// A selector's mark, and then the atom that the link stands for.
 const WANTED: Register = KEPT_FIELDS[2];
 /// Counts the first pass's links down from `TOP`, and is negative in the second.

@@ -17,7 +17,7 @@ use crate::{Op, Target};
 const KEPT_HEADER: Register = Register(8);
 /// The line of the bitmap that the next two registers stand for.
 const CURRENT: Register = Register(9);
-const MARKS: Register = Register(10);
+pub const MARKS: Register = Register(10);
 const BELOW: Register = Register(11);
 /// The first of the 32 lines that are being moved, and the marks of those that are left.
 const FROM: Register = Register(12);
@@ -48,9 +48,9 @@ pub fn live_lines(p: &mut Assembler, config: &Config) {
         .jump(span)
         .set(FROM, FROM + BITMAP_SPAN);
 
-    // Each line of the stack is moved onto itself. No marks are left, so it then comes back here.
+    // Each line of the stack is moved onto itself. With no marks left, it then comes back here.
     p.at(roots).step().eval(TO - SP);
-    p.step().unless(Negative, root);
+    p.step().unless(Negative, root).set(LEFT, 0);
     p.step().set(TOP, TO);
     p.step().set(TO, SP);
     p.at(root).step().eval(TO - config.far_stack_base());
