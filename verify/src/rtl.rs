@@ -20,9 +20,10 @@ use crate::reference::End;
 use crate::trial::{Tally, check_array_room, refusal};
 
 /// Presets, and the files of `machines/`.
-pub const MACHINES: [&str; 9] = [
+pub const MACHINES: [&str; 10] = [
     "tiny",
     "far",
+    "far-least",
     "far-widest",
     "cramped",
     "narrow",
