@@ -9,7 +9,8 @@ use reduceron_formats::{MAX_PINS, Wiring};
 
 pub fn read(path: &Path, wiring: &Wiring) -> Result<Vec<(Duration, Stimulus)>> {
     let (text, mut stimuli) = (reduceron_files::read_text(path)?, Vec::new());
-    for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
         let uncommented = line.split_once('#').map_or(line, |(before, _)| before);
         let words: Vec<&str> = uncommented.split_whitespace().collect();
         if !words.is_empty() {

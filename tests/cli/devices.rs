@@ -74,7 +74,7 @@ fn the_icebreaker_blinks_once_a_second_at_every_level() {
 
 #[test]
 fn the_blinker_goes_on_while_a_pipe_is_quiet_and_then_answers_its_keys() {
-    let presses = "\u{feff}# Out of order.\n0.3 release 2\r\n\n0.1 press 2 # The last button.";
+    let presses = "\u{feff}# Out of order.\r0.3 release 2\r\n\n0.1 press 2 # The last button.";
     let scratch = Scratch::with(&[("blink.fl", &read(BLINK)), ("presses", presses)]);
     let line = "run blink.fl --board icebreaker --presses presses --pin-log /dev/stderr";
     let mut command = scratch.command(line);
