@@ -5,7 +5,7 @@ use reduceron_formats::{Config, Floats, Image, Misfit};
 use crate::Diagnostics;
 use crate::attempts::{Fallback, Fitted, fit};
 use crate::codegen::{FlowGraph, TooLarge, listing};
-use crate::front::{FloatForm, Lowered, Source};
+use crate::front::{Hardware, Lowered, Source};
 use crate::ir::Program;
 use crate::optimise::{Options, optimise, optimise_watched};
 
@@ -163,11 +163,12 @@ fn with_lowered<T: Send>(
     config: &Config,
     back_end: impl FnOnce(Lowered) -> Result<T, CompileError> + Send,
 ) -> Result<T, CompileError> {
-    let floats = match config.arithmetic.floats {
-        Floats::None => FloatForm::Library,
-        Floats::SerialDivider | Floats::ReciprocalDivider => FloatForm::Atom,
+    let hardware = match config.arithmetic.floats {
+        Floats::None => Hardware::Integers,
+        _ if config.arithmetic.has_wide_unit() => Hardware::Wide,
+        Floats::SerialDivider | Floats::ReciprocalDivider => Hardware::Floats,
     };
-    let work = || back_end(source.lower(floats)?);
+    let work = || back_end(source.lower(hardware)?);
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
         let outcome = thread.spawn_scoped(scope, work)?.join();

@@ -31,16 +31,27 @@ pub enum Floats {
 pub struct Arithmetic {
     pub multiplier: Multiplier,
     pub floats: Floats,
+    /// Asks for the [wide unit](crate::WideOp): see [`Self::has_wide_unit`].
+    #[serde(default)]
+    pub wide: bool,
 }
 
 impl Arithmetic {
+    /// A machine that does without the FPGA's multipliers or without floats is meant to be small, so
+    /// it does not inherit its preset's wide unit.
+    pub fn has_wide_unit(&self) -> bool {
+        self.wide && self.multiplier == Multiplier::Dsp && self.floats != Floats::None
+    }
+
     /// An operation started in cycle t has its result from cycle t + latency, until its unit is
     /// next started. For `Load` and `Store` this is the least: the bus may take longer. For a
-    /// division it is the most: see [`Self::latency_on`].
+    /// division it is the most: see [`Self::latency_on`]. For the wide unit it is the usual one.
     pub fn latency(&self, op: UnitOp) -> u32 {
         use UnitOp::*;
         let serial = self.multiplier == Multiplier::Serial;
         match op {
+            Latch => 1,
+            Wide(op) => op.latency(),
             KindOf => 2,
             Multiply | ShiftLeft | ShiftRight if serial => 34,
             Multiply | ShiftLeft | ShiftRight => 2,

@@ -74,6 +74,8 @@ pub enum Misfit {
     Geometry { built_for: String, machine: String },
     #[error("the program uses floats, but {0} has no floating-point unit")]
     Floats(String),
+    #[error("the program was compiled for the wide unit, but {0} has none: compile it again")]
+    Wide(String),
     #[error("the program uses arrays, but {0} has no array memory")]
     Arrays(String),
     #[error(
@@ -130,7 +132,7 @@ impl Image {
             .validate_far()
             .map_err(|error| Misfit::Machine(error.to_string()))?;
         let machine = config.name.clone();
-        let mut operations = self.templates.iter().filter_map(|template| template.start);
+        let operations = || self.templates.iter().filter_map(|template| template.start);
         let (needed, room) = (self.statics.len(), config.static_room());
         let far_room = (config.far_stack_base())
             .saturating_sub(config.eviction_lines())
@@ -138,8 +140,11 @@ impl Image {
         if self.geometry != config.geometry {
             let built_for = self.machine.clone();
             Err(Misfit::Geometry { built_for, machine })
-        } else if !config.has_floats() && operations.any(|op| op.needs_float_unit()) {
+        } else if !config.has_floats() && operations().any(|op| op.needs_float_unit()) {
             Err(Misfit::Floats(machine))
+        } else if !config.arithmetic.has_wide_unit() && operations().any(|op| op.needs_wide_unit())
+        {
+            Err(Misfit::Wide(machine))
         } else if needed > room {
             Err(Misfit::Heap {
                 machine,

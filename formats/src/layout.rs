@@ -51,16 +51,17 @@ pub struct Layout {
     /// Zero for none.
     pub slow_path: Field,
     pub uses_value: Field,
+    /// Clear for no operation, and for one of the wide unit.
     pub start: Field,
-    /// An index into [`UnitOp::ALL`].
+    /// A [`UnitOp::code`], or 0 for no operation.
     pub unit_op: Field,
     pub exit: Field,
     pub transfer: Field,
     /// The template of a `Jump` or an `Await`, or the id of a `Construct`.
     pub target: Field,
-    /// Of a `Construct`.
+    /// Of a `Construct`. For an `Await`, it is one more bit above `unit`.
     pub wide: Field,
-    /// Of an `Await`: an index into [`Unit::ALL`].
+    /// Of an `Await`: the low bits of an index into [`Unit::ALL`].
     pub unit: Field,
     pub new_frame: Field,
     pub callers_frame: Field,
@@ -125,7 +126,7 @@ impl Layout {
             transfer: at.take(3),
             target: at.take(id),
             wide: at.take(1),
-            unit: at.take(bits_for(Unit::ALL.len())),
+            unit: at.take(bits_for(Unit::WideHigh as usize)),
             new_frame: at.take(1),
             callers_frame: at.take(1),
             table: at.take(id),
@@ -195,15 +196,18 @@ impl Layout {
             template.slow_path.unwrap_or_default().into(),
         );
         put(self.uses_value, template.uses_value.into());
-        put(self.start, template.start.is_some().into());
-        put(self.unit_op, template.start.map_or(0, |op| op as u64));
+        if let Some(op) = template.start {
+            put(self.start, (!op.needs_wide_unit()).into());
+            put(self.unit_op, op.code() as u64);
+        }
         put(self.exit, template.exit.into());
         let (transfer, target) = match template.transfer {
             Transfer::Fail => (TransferCode::Fail, 0),
             Transfer::Finish => (TransferCode::Finish, 0),
             Transfer::Jump(target) => (TransferCode::Jump, target.into()),
             Transfer::Await(unit, target) => {
-                put(self.unit, unit as u64);
+                put(self.unit, unit as u64 % (1 << self.unit.width));
+                put(self.wide, unit as u64 >> self.unit.width);
                 (TransferCode::Await, target.into())
             }
             Transfer::Evaluate => (TransferCode::Evaluate, 0),
@@ -288,9 +292,10 @@ impl Layout {
                 .map(|&field| Atom::from_bits(get(field)))
                 .collect(),
             alus: self.alus.iter().map(alu).collect::<Option<_>>()?,
-            start: match flag(self.start) {
-                true => Some(*UnitOp::ALL.get(get(self.unit_op) as usize)?),
-                false => None,
+            start: match (flag(self.start), get(self.unit_op) as usize) {
+                (true, code) => Some(*UnitOp::ALL.get(code)?),
+                (false, 0) => None,
+                (false, code) => Some(UnitOp::of_wide_unit().find(|op| op.code() == code)?),
             },
             exit: template(self.exit),
             lanes: self.lanes.iter().map(lane).collect::<Option<_>>()?,
@@ -312,7 +317,8 @@ impl Layout {
                 () if is_transfer(TransferCode::Finish) => Transfer::Finish,
                 () if is_transfer(TransferCode::Jump) => Transfer::Jump(target),
                 () if is_transfer(TransferCode::Await) => {
-                    Transfer::Await(*Unit::ALL.get(get(self.unit) as usize)?, target)
+                    let unit = get(self.wide) << self.unit.width | get(self.unit);
+                    Transfer::Await(*Unit::ALL.get(unit as usize)?, target)
                 }
                 () if is_transfer(TransferCode::Evaluate) => Transfer::Evaluate,
                 () if is_transfer(TransferCode::Construct) => Transfer::Construct(Hint {

@@ -27,6 +27,7 @@ mod stop;
 mod template;
 mod timer;
 mod unit;
+mod wide;
 
 pub use arithmetic::*;
 pub use array::*;
@@ -52,3 +53,4 @@ pub use stop::*;
 pub use template::*;
 pub use timer::*;
 pub use unit::*;
+pub use wide::*;

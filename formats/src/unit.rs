@@ -2,7 +2,7 @@
 //!
 //! A unit holds one operation at a time. Different units overlap.
 
-use crate::{Atom, AtomKind};
+use crate::{Atom, AtomKind, WideOp};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Unit {
@@ -19,10 +19,13 @@ pub enum Unit {
     Arrays,
     /// Holds one more sum or product, which goes through the adder's or the multiplier's pipeline.
     FloatSpare,
+    /// The two words of the [wide unit's](WideOp) result.
+    WideHigh,
+    WideLow,
 }
 
 impl Unit {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 10] = [
         Self::Multiplier,
         Self::Divider,
         Self::Bus,
@@ -31,6 +34,8 @@ impl Unit {
         Self::FloatDivider,
         Self::Arrays,
         Self::FloatSpare,
+        Self::WideHigh,
+        Self::WideLow,
     ];
 }
 
@@ -81,6 +86,11 @@ pub enum UnitOp {
     SpareAdd,
     SpareSubtract,
     SpareMultiply,
+    /// Gives the wide unit its first pair of words, which it keeps until the next `Latch`. This has
+    /// no result, and does not disturb an operation that is under way.
+    Latch,
+    /// Works on the latched pair and this one.
+    Wide(WideOp),
 }
 
 /// What an operation takes or gives.
@@ -111,7 +121,7 @@ impl UnitOp {
     /// The one NaN that the machine makes.
     pub const QUIET_NAN: u32 = 0x7fc0_0000;
 
-    /// In the order of their codes.
+    /// In the order of their codes. The wide unit's operations are not among them.
     pub const ALL: [Self; 32] = [
         Self::Multiply,
         Self::ShiftLeft,
@@ -147,6 +157,25 @@ impl UnitOp {
         Self::SpareMultiply,
     ];
 
+    pub fn needs_wide_unit(self) -> bool {
+        matches!(self, Self::Latch | Self::Wide(_))
+    }
+
+    /// The wide unit's operations have a second page of codes, in which 0 is no operation. One bit
+    /// tells a latch, and another the rest.
+    pub fn code(self) -> usize {
+        match self {
+            Self::Latch => 8,
+            Self::Wide(op) => 16 + op as usize,
+            _ => Self::ALL.iter().take_while(|&&op| op != self).count(),
+        }
+    }
+
+    /// `Latch`, and each `Wide`.
+    pub fn of_wide_unit() -> impl Iterator<Item = Self> {
+        WideOp::ALL.map(Self::Wide).into_iter().chain([Self::Latch])
+    }
+
     /// The same operation, with its result left in [`Unit::FloatSpare`].
     pub fn on_spare(self) -> Option<Self> {
         match self {
@@ -167,6 +196,7 @@ impl UnitOp {
             FloatDivide | SquareRoot => Unit::FloatDivider,
             ArrayIndex | ArrayLength | ArrayAt | ArrayPeek | ArrayPoke => Unit::Arrays,
             SpareAdd | SpareSubtract | SpareMultiply => Unit::FloatSpare,
+            Latch | Wide(_) => Unit::WideHigh,
             _ => Unit::FloatAdder,
         }
     }
@@ -238,8 +268,8 @@ impl UnitOp {
     }
 
     /// The result's bits, from the operands' bits. `None` for a division by zero, and for the
-    /// operations whose result does not follow from those bits: `KindOf`, and those of the bus
-    /// and the arrays.
+    /// operations whose result does not follow from those bits: `KindOf`, and those of the bus,
+    /// the arrays and the wide unit.
     pub fn compute(self, a: u32, b: u32) -> Option<u32> {
         use UnitOp::*;
         let (i, j) = (a as i32, b as i32);
@@ -250,7 +280,7 @@ impl UnitOp {
         };
         let rounds_down = || i.wrapping_rem(j) != 0 && (i < 0) != (j < 0);
         Some(match self {
-            Load | Store | KindOf => return None,
+            Load | Store | KindOf | Latch | Wide(_) => return None,
             ArrayIndex | ArrayLength | ArrayAt | ArrayPeek | ArrayPoke => return None,
             Quot | Rem | Div | Mod if b == 0 => return None,
             Multiply => a.wrapping_mul(b),

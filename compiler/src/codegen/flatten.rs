@@ -444,6 +444,7 @@ fn machine_op(op: Primitive) -> Op {
         // `branch` swaps its operands: `a <= b` is `not (b < a)`.
         Primitive::LessOrEqual => Op::Branch(AluOp::ExitIfNotLess),
         Primitive::Unit(op) => Op::Unit(op),
+        Primitive::Wide(op, half) => Op::Wide(op, half),
         Primitive::Whole(_) => unreachable!("the optimiser has expanded it"),
     }
 }

@@ -3,7 +3,7 @@
 //! A *point* is one operation. A *block* is a tree of points with one entry, such as a function, a
 //! join point or the code of a thunk.
 
-use reduceron_formats::{AluOp, Unit, UnitOp};
+use reduceron_formats::{AluOp, Half, Unit, UnitOp, WideOp};
 
 use crate::ir::SiteId;
 
@@ -77,6 +77,8 @@ pub enum Op {
     Payload,
     /// A multi-cycle operation. `overlap` splits it into `Start` and `Collect`.
     Unit(UnitOp),
+    /// One word of an operation on four. `overlap` splits it too, with a `Start` for each pair.
+    Wide(WideOp, Half),
     Start(UnitOp),
     Collect(Unit),
     Goto(BlockId),
@@ -87,6 +89,17 @@ pub enum Op {
     Return(ValueId),
     Fail,
     Finish,
+}
+
+impl Op {
+    /// The multi-cycle operation, if this is one that has yet to be split.
+    pub fn unit_op(self) -> Option<UnitOp> {
+        match self {
+            Self::Unit(op) => Some(op),
+            Self::Wide(op, _) => Some(UnitOp::Wide(op)),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -77,6 +77,7 @@ impl Graph {
             Op::IfIntegers => "if integers".into(),
             Op::Payload => "payload".into(),
             Op::Unit(op) | Op::Start(op) => format!("start {op:?}"),
+            Op::Wide(op, half) => format!("{half:?} word of {op:?}"),
             Op::Collect(unit) => format!("await {unit:?}"),
             Op::Goto(block) => format!("go to b{block}"),
             Op::Call(block) => format!("call b{block}"),

@@ -159,6 +159,7 @@ impl Tracer<'_> {
                 (trace.start, trace.unit_site) = (Some((op, operands)), Some(point.site));
                 itself
             }
+            Op::Wide(..) => unreachable!("`overlap` has split it"),
             Op::Collect(unit) => {
                 let edge = &point.edges[0];
                 trace.at =

@@ -92,7 +92,7 @@ mod tests {
                 bytes: text.as_bytes(),
                 language,
             }
-            .lower(crate::front::FloatForm::Library)
+            .lower(crate::front::Hardware::Integers)
             .is_ok()
         };
         assert!(!lowers("a.fl", "main = print 3", None));

@@ -3,7 +3,7 @@
 mod language;
 
 use crate::diagnostic::Diagnostics;
-pub(crate) use crate::haskell::FloatForm;
+pub(crate) use crate::haskell::Hardware;
 pub use crate::syntax::ast::Language;
 use crate::{haskell, ir, lower, resolve, syntax};
 
@@ -29,7 +29,7 @@ pub struct Lowered {
 /// that [`limits`](crate::limits) allows needs a thread with a stack of 64 MB.
 pub fn front_end(file_name: &str, source: &[u8]) -> Result<ir::Program, Diagnostics> {
     Source::new(file_name, source)
-        .lower(FloatForm::Library)
+        .lower(Hardware::Integers)
         .map(|lowered| lowered.program)
 }
 
@@ -42,14 +42,14 @@ impl<'a> Source<'a> {
         }
     }
 
-    pub(crate) fn lower(self, floats: FloatForm) -> Result<Lowered, Diagnostics> {
+    pub(crate) fn lower(self, hardware: Hardware) -> Result<Lowered, Diagnostics> {
         match self
             .language
             .unwrap_or_else(|| language::of(self.name, self.bytes))
         {
             Language::Flite => flite(self.name, self.bytes),
             Language::Haskell => {
-                let (program, imported) = haskell::front_end(self.name, self.bytes, floats)?;
+                let (program, imported) = haskell::front_end(self.name, self.bytes, hardware)?;
                 Ok(Lowered {
                     program,
                     warnings: Diagnostics::warnings(self.name, "", Vec::new()),

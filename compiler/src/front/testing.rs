@@ -69,7 +69,7 @@ pub fn errors(source: impl AsRef<[u8]>) -> String {
 
 pub fn warnings(source: &str) -> String {
     let warnings = Source::new("test.fl", source.as_bytes())
-        .lower(super::FloatForm::Library)
+        .lower(super::Hardware::Integers)
         .unwrap()
         .warnings;
     warnings.to_string()

@@ -5,7 +5,7 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use super::program::{Module, ModuleId, Program};
-use super::{FloatForm, library, wired};
+use super::{Hardware, library, wired};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
 use crate::syntax::ast::{self, Import, Language, Name};
@@ -189,8 +189,8 @@ impl<'a> Loader<'_, 'a> {
     }
 
     fn library_module(&mut self, name: &'a str) -> Option<ModuleId> {
-        let name = match (name, self.program.floats) {
-            ("Reduceron.Single", FloatForm::Atom) => "Reduceron.SingleUnit",
+        let name = match (name, self.program.hardware) {
+            ("Reduceron.Single", Hardware::Floats | Hardware::Wide) => "Reduceron.SingleUnit",
             _ => name,
         };
         if let Some(&id) = self.known.get(&(name, true)) {

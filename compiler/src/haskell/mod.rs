@@ -37,14 +37,15 @@ use term::Var;
 
 const MAIN: ModuleId = ModuleId(0);
 
-/// How a `Float` is held.
+/// Which arithmetic the machine has in hardware. Library code does the rest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum FloatForm {
-    /// As one of the machine's floats, which needs a floating-point unit.
-    Atom,
-    /// As a `Double`, for library code to work on.
+pub enum Hardware {
     #[default]
-    Library,
+    Integers,
+    /// A `Float` is one of the machine's floats.
+    Floats,
+    /// The wide unit as well, for `Double` and long `Integer`s.
+    Wide,
 }
 
 /// Compiles the program whose main file is at `path` and holds `source`. Also gives the paths of
@@ -52,11 +53,11 @@ pub enum FloatForm {
 pub fn front_end(
     path: &str,
     source: &[u8],
-    floats: FloatForm,
+    hardware: Hardware,
 ) -> Result<(ir::Program, Vec<String>), Diagnostics> {
     let arena = Arena::new();
     let mut program = Program::new(&arena);
-    program.floats = floats;
+    program.hardware = hardware;
     let entry = check(&mut program, path, source, |module| !module.is_library);
     let Some(lowered) = entry.and_then(|entry| compile(&mut program, entry)) else {
         return Err(diagnostics(program));

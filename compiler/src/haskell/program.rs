@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use typed_arena::Arena;
 
-use super::FloatForm;
+use super::Hardware;
 use super::term::{Binding, ConstructorId, Evidence, InstanceId, Parameter, Proof, Var};
 use super::types::{ClassId, Predicate, Scheme, Type, TypeId, Types, replacing};
 use crate::diagnostic::{Diagnostic, Span};
@@ -158,7 +158,7 @@ pub struct Unchecked<'a> {
 pub struct Program<'a> {
     /// Owns the text that names point into.
     pub arena: &'a Arena<String>,
-    pub floats: FloatForm,
+    pub hardware: Hardware,
     pub modules: Vec<Module<'a>>,
     pub variables: Vec<Variable<'a>>,
     pub constructors: Vec<Constructor<'a>>,
@@ -229,7 +229,7 @@ impl<'a> Program<'a> {
     pub fn new(arena: &'a Arena<String>) -> Self {
         Self {
             arena,
-            floats: FloatForm::default(),
+            hardware: Hardware::default(),
             modules: Vec::new(),
             variables: Vec::new(),
             constructors: Vec::new(),

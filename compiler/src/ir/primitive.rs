@@ -1,7 +1,7 @@
 //! The operations that the machine has built in.
 
 use super::{Atom, ConstructorId};
-use reduceron_formats::{Sort, UnitOp};
+use reduceron_formats::{Half, Sort, UnitOp, WideOp};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Primitive {
@@ -24,6 +24,9 @@ pub enum Primitive {
     LessOrEqual,
     /// An operation of several cycles. A test gives 0 or 1.
     Unit(UnitOp),
+    /// One word of an operation on four integers. Each word is a pure function by itself. Where both
+    /// are wanted, the code generator runs the operation once.
+    Wide(WideOp, Half),
     /// An operation on Haskell's whole numbers, which need not be atoms. Its last operand is a
     /// function, which is given the others wherever the machine's operation would not be exact. For
     /// a comparison, that function gives an integer with the sign of the difference.
@@ -44,6 +47,7 @@ impl Primitive {
         match self {
             Self::Unit(op) => op.arity(),
             Self::Whole(op) => op.arity() + 1,
+            Self::Wide(..) => 4,
             Self::Payload => 1,
             _ => 2,
         }
@@ -102,6 +106,10 @@ impl Primitive {
             (Self::Unit(UnitOp::KindOf), [arg]) => return kind(arg).map(Atom::Int),
             (Self::AreIntegers, [a, b]) => return Some(truth(kind(a)? + kind(b)? == 0)),
             (Self::Payload, &[Atom::Float(bits)]) => return Some(Atom::Int(bits as i32)),
+            (Self::Wide(op, half), &[Atom::Int(a), Atom::Int(b), Atom::Int(c), Atom::Int(d)]) => {
+                let words = op.compute([a, b, c, d].map(|word| word as u32));
+                return Some(Atom::Int(words[half as usize] as i32));
+            }
             (Self::Whole(op), [operands @ .., _]) => return op.compute_exactly(operands),
             _ => {}
         }
@@ -116,7 +124,7 @@ impl Primitive {
             false => Atom::Int(wrapped),
         };
         Some(match self {
-            Self::AreIntegers | Self::Whole(_) => return None,
+            Self::AreIntegers | Self::Wide(..) | Self::Whole(_) => return None,
             Self::AddExact => exact(a.overflowing_add(b)),
             Self::SubtractExact => exact(a.overflowing_sub(b)),
             Self::Payload => Atom::Int(a),

@@ -93,6 +93,7 @@ fn primitive_cost(op: Primitive, args: &[Atom]) -> Option<usize> {
         }
         _ if Division::of(op, args).is_some_and(|each| each.power_of_two().is_some()) => Some(2),
         Primitive::Whole(op) => primitive_cost(*op, args),
+        Primitive::Wide(..) => None,
         Primitive::Unit(op) => match op.unit() {
             Unit::Bus | Unit::Divider | Unit::FloatDivider | Unit::Arrays => None,
             _ => Some(2),

@@ -1,6 +1,6 @@
 //! The names that the compiler itself defines. Those starting with `_` are for the prelude alone.
 
-use reduceron_formats::{UnitOp, array_address};
+use reduceron_formats::{Half, UnitOp, WideOp, array_address};
 
 use crate::ir::Primitive;
 
@@ -83,6 +83,10 @@ const fn whole(op: &'static Primitive) -> Builtin {
     Builtin::Primitive(Primitive::Whole(op))
 }
 
+const fn wide(op: WideOp, half: Half) -> Builtin {
+    Builtin::Primitive(Primitive::Wide(op, half))
+}
+
 /// The further primitives of Haskell's libraries.
 pub const WHOLE_BUILTINS: &[(&str, Builtin)] = &[
     ("areIntegers", Builtin::Primitive(Primitive::AreIntegers)),
@@ -102,6 +106,21 @@ pub const WHOLE_BUILTINS: &[(&str, Builtin)] = &[
     ("whole rem", whole(&Primitive::Unit(UnitOp::Rem))),
     ("whole div", whole(&Primitive::Unit(UnitOp::Div))),
     ("whole mod", whole(&Primitive::Unit(UnitOp::Mod))),
+    ("high +", wide(WideOp::Add, Half::High)),
+    ("low +", wide(WideOp::Add, Half::Low)),
+    ("high -", wide(WideOp::Subtract, Half::High)),
+    ("low -", wide(WideOp::Subtract, Half::Low)),
+    ("high *", wide(WideOp::Multiply, Half::High)),
+    ("low *", wide(WideOp::Multiply, Half::Low)),
+    ("high /", wide(WideOp::Divide, Half::High)),
+    ("low /", wide(WideOp::Divide, Half::Low)),
+    ("high sqrt", wide(WideOp::SquareRoot, Half::High)),
+    ("low sqrt", wide(WideOp::SquareRoot, Half::Low)),
+    ("high compare", wide(WideOp::Compare, Half::High)),
+    ("high limb *+", wide(WideOp::LimbMultiplyAdd, Half::High)),
+    ("low limb *+", wide(WideOp::LimbMultiplyAdd, Half::Low)),
+    ("high limb /", wide(WideOp::LimbDivide, Half::High)),
+    ("low limb /", wide(WideOp::LimbDivide, Half::Low)),
 ];
 
 pub const BUILTINS: &[(&str, Builtin)] = &[

@@ -75,7 +75,7 @@ pub struct Sequencer {
     all_saved: Setting<Bits<4>>,
     /// One bit for each source code, set if it names an ALU.
     alu_codes: Setting<Bits<32>>,
-    unit_of_op: Vec<Setting<Bits<3>>>,
+    unit_of_op: Vec<Setting<Bits<4>>>,
     /// The source code of each field whose hint may be repaired, and the field as a slot.
     field_code: Vec<Setting<Bits<5>>>,
     field_slot: Vec<Setting<Slots>>,
@@ -149,6 +149,10 @@ impl Logic for Sequencer {
                 self.restarts_unit.next =
                     self.template.val().start && (self.template.val().unit == self.unit_of_op[op].val());
             }
+        }
+        // The top bits of the codes tell the wide unit's results, and the operations that replace them.
+        if self.template.val().unit.get_bit(3) {
+            self.restarts_unit.next = !self.template.val().start && self.template.val().unit_op.get_bit(4);
         }
         self.awaited.next = self.unit_done.val() && ((self.state.val().mode == Mode::Waiting)
             || (self.template.val().awaits && !self.restarts_unit.val()));

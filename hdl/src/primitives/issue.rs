@@ -57,6 +57,7 @@ impl Logic for Primitives {
         self.units.enable.next = self.step.val().enable;
         self.units.reset.next = self.step.val().reset;
         self.units.start.next = self.control.runs.val() && self.template.val().start;
+        self.units.start_wide.next = self.control.runs.val() && !self.template.val().start;
         self.units.op.next = self.template.val().unit_op;
         self.units.a.next = self.datapath.a.val().get_value_payload();
         self.units.b.next = self.datapath.b.val().get_value_payload();

@@ -9,6 +9,7 @@ mod leading_zeros;
 mod setting;
 mod timer;
 mod units;
+mod wide;
 
 #[cfg(test)]
 mod operands;

@@ -78,7 +78,7 @@ pub fn edge_pairs(op: UnitOp) -> Vec<(u32, u32)> {
 }
 
 /// Uniform bits, or long runs of one bit, which make ties, exact results and long carries.
-fn pattern(rng: &mut Rng) -> u32 {
+pub fn pattern(rng: &mut Rng) -> u32 {
     let (any, low) = (rng.u32(..), u32::MAX >> rng.u32(..32));
     match rng.u8(..8) {
         0 => any & low,

@@ -40,23 +40,29 @@ impl<T: Synth> Block for Setting<T> {
     }
 }
 
-/// An operation's place in `UnitOp::ALL`.
+/// A `UnitOp::code`.
 pub type OpCode = Bits<5>;
 
 /// One bit for each code.
 pub type OpSet = Setting<Bits<32>>;
 
 pub fn op_set(is_member: impl Fn(UnitOp) -> bool) -> OpSet {
-    let members = UnitOp::ALL.into_iter().filter(|op| is_member(*op));
-    Setting::new(members.map(|op| 1 << op as u64).sum::<u64>().into())
+    ops(&Vec::from_iter(
+        UnitOp::ALL.into_iter().filter(|op| is_member(*op)),
+    ))
 }
 
 pub fn ops(members: &[UnitOp]) -> OpSet {
-    op_set(|op| members.contains(&op))
+    Setting::new(
+        members
+            .iter()
+            .fold(0, |set, op| set | 1 << op.code())
+            .into(),
+    )
 }
 
 /// A unit's place in `Unit::ALL`.
-pub fn unit_code(unit: Unit) -> Setting<Bits<3>> {
+pub fn unit_code(unit: Unit) -> Setting<Bits<4>> {
     Setting::new(bits(unit as u64))
 }
 

@@ -28,6 +28,7 @@ pub fn connected(arithmetic: Arithmetic, arrays: ArraySizes) -> Units {
         &mut units.enable,
         &mut units.reset,
         &mut units.start,
+        &mut units.start_wide,
         &mut units.bus_ready,
         &mut units.marking,
         &mut units.array_load,
@@ -96,6 +97,7 @@ impl Bench {
         self.units.enable.next = true;
         self.clock();
         self.units.start.next = false;
+        self.units.start_wide.next = false;
         self.units.op.next = self.rng.u64(..32).into();
         self.units.a.next = self.rng.u32(..).to_bits();
         self.units.b.next = self.rng.u32(..).to_bits();
@@ -105,8 +107,9 @@ impl Bench {
 
     pub fn start_with_kinds(&mut self, op: UnitOp, (a, b): (u32, u32), kinds: [AtomKind; 2]) {
         self.latency = self.arithmetic.latency_on(op, a, b);
-        self.units.start.next = true;
-        self.units.op.next = bits(op as u64);
+        self.units.start.next = !op.needs_wide_unit();
+        self.units.start_wide.next = op.needs_wide_unit();
+        self.units.op.next = op.code().to_bits();
         self.units.a.next = a.to_bits();
         self.units.b.next = b.to_bits();
         self.units.a_kind.next = bits(kinds[0] as u64);

@@ -19,6 +19,8 @@ pub struct Command {
 pub struct Timer {
     pub clock: Signal<In, Clock>,
     pub command: Signal<In, Command>,
+    /// Taken in step t + 1: the operation ends this many steps sooner than its latency says.
+    pub steps_saved: Signal<In, Bits<6>>,
     /// Step t: an operation of this unit is starting.
     pub accepts: Signal<Out, Bit>,
     /// Step t + 1. The operands are in the registers of `Units`.
@@ -90,7 +92,8 @@ impl Logic for Timer {
         if self.command.val().enable {
             self.fresh.d.next = self.accepts.val();
             if self.fresh.q.val() {
-                self.count.d.next = self.length.val().get_bits::<6>(0) & self.count_mask.val();
+                self.count.d.next = (self.length.val().get_bits::<6>(0) - self.steps_saved.val())
+                    & self.count_mask.val();
                 self.busy.d.next = !self.length.val().get_bit(6);
             } else if self.busy.q.val() {
                 self.count.d.next = (self.count.q.val() - 1) & self.count_mask.val();

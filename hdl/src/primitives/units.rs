@@ -9,6 +9,7 @@ use super::float::FloatUnits;
 use super::integer::{DspMultiplier, QuickDivider, SerialDivider, SerialMultiplier};
 use super::setting::{OpCode, OpSet, Setting, kind_code, op_set, ops, optional, unit_code};
 use super::timer::Command;
+use super::wide::WideUnit;
 
 /// Starts at most one operation in a step. Different units overlap; starting a busy unit restarts it.
 ///
@@ -21,7 +22,9 @@ pub struct Units {
     /// Leaves every unit done.
     pub reset: Signal<In, Bit>,
     pub start: Signal<In, Bit>,
-    /// A place in `UnitOp::ALL`.
+    /// As `start`, for an `op` from the wide unit's page of codes.
+    pub start_wide: Signal<In, Bit>,
+    /// A `UnitOp::code`.
     pub op: Signal<In, OpCode>,
     pub a: Signal<In, Bits<32>>,
     pub b: Signal<In, Bits<32>>,
@@ -30,7 +33,7 @@ pub struct Units {
     pub b_kind: Signal<In, Bits<2>>,
 
     /// The place in `Unit::ALL` of the unit that the next three describe.
-    pub select: Signal<In, Bits<3>>,
+    pub select: Signal<In, Bits<4>>,
     pub done: Signal<Out, Bit>,
     pub result: Signal<Out, Bits<32>>,
     pub result_kind: Signal<Out, Bits<2>>,
@@ -80,15 +83,16 @@ pub struct Units {
     bus: BusUnit,
     floats: Vec<FloatUnits>,
     arrays: Vec<ArrayUnit>,
+    wide: Vec<WideUnit>,
 
     /// For each kind, the operations that take it as that operand.
     a_ops: Vec<OpSet>,
     b_ops: Vec<OpSet>,
     kind_ops: OpSet,
-    multiplier_code: Setting<Bits<3>>,
-    divider_code: Setting<Bits<3>>,
-    bus_code: Setting<Bits<3>>,
-    arrays_code: Setting<Bits<3>>,
+    multiplier_code: Setting<Bits<4>>,
+    divider_code: Setting<Bits<4>>,
+    bus_code: Setting<Bits<4>>,
+    arrays_code: Setting<Bits<4>>,
     integer_kind: Setting<Bits<2>>,
     float_kind: Setting<Bits<2>>,
     constructor_kind: Setting<Bits<2>>,
@@ -112,6 +116,7 @@ impl Units {
                 FloatUnits::new(arithmetic)
             }),
             arrays: optional(arrays.words != 0, || ArrayUnit::new(arithmetic, arrays)),
+            wide: optional(arithmetic.has_wide_unit(), WideUnit::new),
             a_ops: ops_by_kind(0),
             b_ops: ops_by_kind(1),
             kind_ops: ops(&[UnitOp::KindOf]),
@@ -284,6 +289,29 @@ impl Logic for Units {
                 self.done.next = self.arrays[i].done.val();
                 self.result.next = self.arrays[i].result.val();
                 self.result_kind.next = self.arrays[i].kind.val();
+            }
+        }
+
+        for i in 0..self.wide.len() {
+            self.wide[i].clock.next = self.clock.val();
+            self.wide[i].enable.next = self.enable.val();
+            self.wide[i].reset.next = self.reset.val();
+            self.wide[i].starts.next = self.start_wide.val();
+            self.wide[i].op.next = self.op.val();
+            self.wide[i].held_op.next = self.held_op.q.val();
+            self.wide[i].held_a.next = self.held_a.q.val();
+            self.wide[i].held_b.next = self.held_b.q.val();
+            if self.wide[i].takes_operands.val() {
+                self.wrong_kind.next = (self.held_a_kind.q.val() != self.integer_kind.val())
+                    | (self.held_b_kind.q.val() != self.integer_kind.val());
+            }
+            // Only the wide unit's two codes have the top bit.
+            if self.select.val().get_bit(3) {
+                self.done.next = self.wide[i].done.val();
+                self.result.next = self.wide[i].high.val();
+                if self.select.val().get_bit(0) {
+                    self.result.next = self.wide[i].low.val();
+                }
             }
         }
     }

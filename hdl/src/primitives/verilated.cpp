@@ -4,7 +4,7 @@
 
 #include "Vtop.h"
 
-struct Request { uint32_t op, unit, kind, a, b; };
+struct Request { uint32_t is_wide, op, unit, kind, a, b; };
 struct Reply { uint32_t result, kind, cycles; };
 
 static void cycle(Vtop& top) {
@@ -19,7 +19,8 @@ int main() {
   top.enable = 1;
   Request request;
   while (fread(&request, sizeof request, 1, stdin) == 1) {
-    top.start = 1;
+    top.start = !request.is_wide;
+    top.start_wide = request.is_wide;
     top.op = request.op;
     top.select = request.unit;
     top.a_kind = top.b_kind = request.kind;
@@ -28,10 +29,10 @@ int main() {
     uint32_t cycles = 0;
     do {
       cycle(top);
-      top.start = 0;
+      top.start = top.start_wide = 0;
       top.a = ~request.a;
       top.b = ~request.b;
-    } while (++cycles < 100 && !top.done);
+    } while (++cycles < 300 && !top.done);
     Reply reply = {top.result, top.result_kind, cycles};
     fwrite(&reply, sizeof reply, 1, stdout);
   }

@@ -3,7 +3,7 @@
 //! | Variable | |
 //! |---|---|
 //! | `REDUCERON_OPERANDS` | Random operand pairs for each operation |
-//! | `REDUCERON_OPERATIONS` | Only these operations, such as `FloatAdd,SquareRoot` |
+//! | `REDUCERON_OPERATIONS` | Only these operations, such as `FloatAdd,Wide(Divide)` |
 //! | `REDUCERON_UNITS_DIR` | Keeps each variant's Verilog there |
 
 use std::fs;
@@ -12,12 +12,15 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use fastrand::Rng;
-use reduceron_formats::{Arithmetic, ArraySizes, Config, Floats, Multiplier, UnitOp};
+use reduceron_formats::{
+    Arithmetic, ArraySizes, AtomKind, Config, Floats, Multiplier, Unit, UnitOp, WideOp,
+};
 use reduceron_testing::lacks;
 use reduceron_verilator::{Harness, build};
 
 use super::operands::{edge_pairs, random_pair};
 use super::testbench::{computed, connected, number_kind};
+use super::wide::tests::{edge_operands, random_operands};
 use crate::verilog::tests::lint;
 use crate::{VerilogOptions, print_verilog};
 
@@ -29,37 +32,62 @@ fn verilog(arithmetic: Arithmetic, arrays: ArraySizes) -> String {
     let units = connected(arithmetic, arrays);
     let verilog = print_verilog(&units, &VerilogOptions::named("top")).unwrap();
     if let Some(directory) = std::env::var_os("REDUCERON_UNITS_DIR").map(PathBuf::from) {
-        let Arithmetic { multiplier, floats } = arithmetic;
-        let name = format!("{multiplier:?}-{floats:?}-{}.v", arrays.words);
+        let Arithmetic {
+            multiplier,
+            floats,
+            wide,
+        } = arithmetic;
+        let name = format!("{multiplier:?}-{floats:?}-{wide}-{}.v", arrays.words);
         fs::create_dir_all(&directory).unwrap();
         fs::write(directory.join(name), &verilog).unwrap();
     }
     verilog
 }
 
-fn check_pairs(arithmetic: Arithmetic, simulator: &Path, op: UnitOp, pairs: &[(u32, u32)]) {
-    let request = |&(a, b)| {
-        [
-            op as u32,
-            op.unit() as u32,
-            number_kind(op.takes_floats()) as u32,
-            a,
-            b,
-        ]
-    };
-    let requests: Vec<u8> = pairs
+/// What `verilated.cpp` takes: it starts an operation, if there is one, and awaits the unit.
+fn request(op: Option<UnitOp>, unit: Unit, (a, b): (u32, u32)) -> [u32; 6] {
+    let is_wide = op.is_none_or(UnitOp::needs_wide_unit);
+    let kind = number_kind(op.is_some_and(UnitOp::takes_floats));
+    let code = op.map_or(0, UnitOp::code);
+    [is_wide.into(), code as u32, unit as u32, kind as u32, a, b]
+}
+
+/// For each request: the result, its kind, and the cycles that it took.
+fn replies(simulator: &Path, requests: impl Iterator<Item = [u32; 6]>) -> Vec<[u32; 3]> {
+    let requests: Vec<_> = requests.collect();
+    let bytes: Vec<u8> = (requests
         .iter()
-        .flat_map(request)
-        .flat_map(u32::to_ne_bytes)
-        .collect();
+        .flatten()
+        .flat_map(|word| word.to_ne_bytes()))
+    .collect();
     let mut input = tempfile::tempfile().unwrap();
-    input.write_all(&requests).unwrap();
+    input.write_all(&bytes).unwrap();
     input.rewind().unwrap();
     let output = Command::new(simulator).stdin(input).output().unwrap();
     let words = output.stdout.as_chunks().0.iter();
-    let replies: Vec<u32> = words.map(|word| u32::from_ne_bytes(*word)).collect();
-    assert_eq!(replies.len(), pairs.len() * 3);
-    for (&(a, b), reply) in pairs.iter().zip(replies.chunks(3)) {
+    let words: Vec<u32> = words.map(|word| u32::from_ne_bytes(*word)).collect();
+    assert_eq!(words.len(), requests.len() * 3);
+    words.as_chunks().0.to_vec()
+}
+
+fn check_wide(simulator: &Path, op: WideOp, cases: &[[u32; 4]]) {
+    let requests = cases.iter().flat_map(|&[a, b, c, d]| {
+        [
+            request(Some(UnitOp::Latch), Unit::WideHigh, (a, b)),
+            request(Some(UnitOp::Wide(op)), Unit::WideHigh, (c, d)),
+            request(None, Unit::WideLow, (a, d)),
+        ]
+    });
+    for (&case, replies) in cases.iter().zip(replies(simulator, requests).chunks(3)) {
+        let ([high, low], kind) = (op.compute(case), AtomKind::Int as u32);
+        let expected = [[high, kind, op.latency_on(case)], [low, kind, 1]];
+        assert_eq!(replies[1..], expected, "{op:?} {case:x?}");
+    }
+}
+
+fn check_pairs(arithmetic: Arithmetic, simulator: &Path, op: UnitOp, pairs: &[(u32, u32)]) {
+    let requests = pairs.iter().map(|&pair| request(Some(op), op.unit(), pair));
+    for (&(a, b), reply) in pairs.iter().zip(replies(simulator, requests)) {
         if let Some(result) = computed(op, (a, b)) {
             let expected = [
                 result.payload(),
@@ -71,11 +99,15 @@ fn check_pairs(arithmetic: Arithmetic, simulator: &Path, op: UnitOp, pairs: &[(u
     }
 }
 
-fn check(multiplier: Multiplier, floats: Floats) {
+fn check(multiplier: Multiplier, floats: Floats, wide: bool) {
     if lacks(&["verilator"]) {
         return;
     }
-    let arithmetic = Arithmetic { multiplier, floats };
+    let arithmetic = Arithmetic {
+        multiplier,
+        floats,
+        wide,
+    };
     let harness = Harness {
         verilog: &verilog(arithmetic, ArraySizes::default()),
         top: "top",
@@ -96,15 +128,26 @@ fn check(multiplier: Multiplier, floats: Floats) {
     let pure = UnitOp::ALL
         .into_iter()
         .filter(|op| op.compute(1, 1).is_some());
-    let ops: Vec<UnitOp> = pure.filter(is_chosen).collect();
+    let wide_ops = WideOp::ALL.into_iter().filter(|_| wide).map(UnitOp::Wide);
+    let ops: Vec<UnitOp> = pure.chain(wide_ops).filter(is_chosen).collect();
     assert!(!ops.is_empty(), "REDUCERON_OPERATIONS names no operation");
     for op in ops {
-        let mut rng = Rng::with_seed(op as u64);
-        check_pairs(arithmetic, &simulator, op, &edge_pairs(op));
-        for done in (0..count).step_by(BATCH) {
-            let batch = done..count.min(done + BATCH);
-            let pairs: Vec<_> = batch.map(|_| random_pair(op, &mut rng)).collect();
-            check_pairs(arithmetic, &simulator, op, &pairs);
+        let mut rng = Rng::with_seed(op.code() as u64);
+        let batches = (0..count)
+            .step_by(BATCH)
+            .map(|done| done..count.min(done + BATCH));
+        if let UnitOp::Wide(op) = op {
+            check_wide(&simulator, op, &edge_operands(op));
+            for batch in batches {
+                let cases: Vec<_> = batch.map(|_| random_operands(op, &mut rng)).collect();
+                check_wide(&simulator, op, &cases);
+            }
+        } else {
+            check_pairs(arithmetic, &simulator, op, &edge_pairs(op));
+            for batch in batches {
+                let pairs: Vec<_> = batch.map(|_| random_pair(op, &mut rng)).collect();
+                check_pairs(arithmetic, &simulator, op, &pairs);
+            }
         }
         eprintln!("{arithmetic:?} {op:?}: the edge cases and {count} random pairs agree");
     }
@@ -112,12 +155,12 @@ fn check(multiplier: Multiplier, floats: Floats) {
 
 #[test]
 fn serial_units_match_the_host() {
-    check(Multiplier::Serial, Floats::SerialDivider);
+    check(Multiplier::Serial, Floats::SerialDivider, false);
 }
 
 #[test]
 fn quick_units_match_the_host() {
-    check(Multiplier::Dsp, Floats::ReciprocalDivider);
+    check(Multiplier::Dsp, Floats::ReciprocalDivider, true);
 }
 
 #[test]
@@ -132,6 +175,14 @@ fn the_other_variants_are_lint_clean() {
         (Multiplier::Dsp, Floats::SerialDivider, none),
         (Multiplier::Dsp, Floats::ReciprocalDivider, some),
     ] {
-        lint(&verilog(Arithmetic { multiplier, floats }, arrays));
+        let wide = false;
+        lint(&verilog(
+            Arithmetic {
+                multiplier,
+                floats,
+                wide,
+            },
+            arrays,
+        ));
     }
 }

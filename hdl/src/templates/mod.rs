@@ -40,7 +40,7 @@ pub struct DecodedTemplate {
     pub constructs: Bit,
     pub target: Id,
     pub wide: Bit,
-    pub unit: Bits<3>,
+    pub unit: Bits<4>,
     pub new_frame: Bit,
     pub callers_frame: Bit,
     pub table: TemplateId,
@@ -100,6 +100,7 @@ pub struct Templates {
     construct_code: Setting<Bits<3>>,
     /// Port 1 fetches the side exit.
     _exit_port: bool,
+    _wide_unit: bool,
 }
 
 impl Templates {
@@ -125,6 +126,7 @@ impl Templates {
             target_at: offset(layout.target),
             wide_at: offset(layout.wide),
             unit_at: offset(layout.unit),
+            _wide_unit: config.arithmetic.has_wide_unit(),
             new_frame_at: offset(layout.new_frame),
             callers_frame_at: offset(layout.callers_frame),
             table_at: offset(layout.table),
@@ -188,7 +190,11 @@ impl Logic for Templates {
         self.template.next.unit_op =
             self.row.val().get_bits::<5>(self.unit_op_at.val().index());
         self.template.next.unit =
-            self.row.val().get_bits::<3>(self.unit_at.val().index());
+            bit_cast::<4, 3>(self.row.val().get_bits::<3>(self.unit_at.val().index()));
+        for _present in 0..(self._wide_unit as usize) {
+            self.template.next.unit = bit_cast::<4, 3>(self.row.val().get_bits::<3>(self.unit_at.val().index()))
+                .replace_bit(3, self.row.val().get_bit(self.wide_at.val().index()));
+        }
         self.template.next.start = self.row.val().get_bit(self.start_at.val().index());
         self.template.next.wide = self.row.val().get_bit(self.wide_at.val().index());
         self.template.next.new_frame = self.row.val().get_bit(self.new_frame_at.val().index());

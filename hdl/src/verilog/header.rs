@@ -21,7 +21,7 @@ pub fn header(name: &str, config: Option<&Config>) -> String {
              // Machine:    {}\n\
              // Geometry:   {} registers, {} fields, {} lanes, {} ALUs, {} literals, {} templates\n\
              // Memories:   {} heap nodes, {} stack frames, {} update frames, {} array words\n\
-             // Arithmetic: multiplier {:?}, floats {:?}\n\
+             // Arithmetic: multiplier {:?}, floats {:?}, wide unit {}\n\
              // Spine:      {spine}\n\
              // Clocks:     {} for each step\n",
             plain(&config.name),
@@ -37,6 +37,7 @@ pub fn header(name: &str, config: Option<&Config>) -> String {
             config.arrays.words,
             config.arithmetic.multiplier,
             config.arithmetic.floats,
+            config.arithmetic.has_wide_unit(),
             config.clocks_per_step,
         );
     }

@@ -64,7 +64,7 @@ pub struct ControlState {
     /// How many registers belong to the frame of that return.
     pub saved: Bits<4>,
     /// The unit that `Mode::Waiting` waits for.
-    pub unit: Bits<3>,
+    pub unit: Bits<4>,
     /// The node that the value was just taken from, so that a stale hint there can be repaired.
     pub origin: HeapAddress,
     /// Which of its fields, if any.

@@ -1,7 +1,7 @@
 //! The multi-cycle units, and the bus.
 
 use reduceron_formats::{
-    ArrayMemory, Atom, AtomKind, Config, Image, StopCode, Unit, UnitOp, array_address,
+    ArrayMemory, Atom, AtomKind, Config, Half, Image, StopCode, Unit, UnitOp, array_address,
 };
 
 use super::Devices;
@@ -12,6 +12,8 @@ pub struct Units {
     started: Option<(UnitOp, [Atom; 2], u64)>,
     /// For each unit, its result and the first step that can see it.
     results: [Option<(Atom, u64)>; Unit::ALL.len()],
+    /// The wide unit's first pair of words.
+    latched: [u32; 2],
     pub arrays: ArrayMemory,
 }
 
@@ -20,12 +22,17 @@ impl Units {
         Self {
             started: None,
             results: Default::default(),
+            latched: [0; 2],
             arrays: ArrayMemory::new(image.arrays.as_ref()),
         }
     }
 
     pub fn start(&mut self, op: UnitOp, operands: [Atom; 2], now: u64) {
-        self.results[op.unit() as usize] = None;
+        match op {
+            UnitOp::Latch => {}
+            UnitOp::Wide(_) => self.results[Unit::WideHigh as usize..].fill(None),
+            _ => self.results[op.unit() as usize] = None,
+        }
         self.started = Some((op, operands, now));
     }
 
@@ -52,6 +59,10 @@ impl Units {
     pub fn run_started(&mut self, config: &Config, devices: &mut dyn Devices) -> Option<StopCode> {
         let (op, operands, then) = self.started.take()?;
         let [a, b] = operands.map(Atom::payload);
+        if op.needs_wide_unit() && op.accepts(operands) {
+            self.run_wide(op, [a, b], then);
+            return None;
+        }
         let ready = then + u64::from(config.arithmetic.latency_on(op, a, b));
         let result = match op.unit() {
             _ if !op.accepts(operands) => Err(StopCode::WrongOperand),
@@ -60,6 +71,18 @@ impl Units {
         };
         self.results[op.unit() as usize] = result.ok().map(|result| (result, ready));
         result.err()
+    }
+
+    fn run_wide(&mut self, op: UnitOp, [c, d]: [u32; 2], then: u64) {
+        let UnitOp::Wide(op) = op else {
+            self.latched = [c, d];
+            return;
+        };
+        let words = [self.latched[0], self.latched[1], c, d];
+        let ready = then + u64::from(op.latency_on(words));
+        for (half, word) in Half::BOTH.into_iter().zip(op.compute(words)) {
+            self.results[half.unit() as usize] = Some((Atom::int(word as i32), ready));
+        }
     }
 }
 

@@ -93,8 +93,12 @@ impl Chooser<'_> {
     fn op_for(&self, index: usize) -> Option<Op> {
         let (window, geometry) = (self.window, &self.config.geometry);
         let (pending, cycle) = (&window.pending[index], &window.cycle);
-        let is_late = |var| window.awaits(Operand::Var(var)) || cycle.sums.contains(&var);
-        if pending.inputs().any(is_late) || !self.may_go_early(index) {
+        if let Op::Wide(..) = pending.op {
+            let has_start = cycle.alus < geometry.alus && !cycle.no_start;
+            let op = window.next_wide_step(index)?;
+            return (has_start && self.may_go_early(index)).then_some(Op::Unit(op));
+        }
+        if pending.inputs().any(|var| window.is_late(var)) || !self.may_go_early(index) {
             return None;
         }
         let is_free = |op: &UnitOp| window.in_flight.iter().all(|each| each.unit != op.unit());

@@ -67,7 +67,7 @@ fn find_loops(graph: &Graph) -> Vec<bool> {
     for (at, point) in graph.points.iter().enumerate() {
         if let Some(id) = loop_at(at) {
             sizes[id] += 1;
-            if let (Op::Unit(op), true) = (point.op, reaches_back_edge[at]) {
+            if let (Some(op), true) = (point.op.unit_op(), reaches_back_edge[at]) {
                 waits[id] |= !op.has_effect();
                 uses_bus[id] |= op.unit() == Unit::Bus;
             }

@@ -3,12 +3,14 @@
 //!
 //! It runs the code as an out-of-order processor would, and writes down the order that results.
 //! `window` holds what has been read and not yet done, `issue` chooses what to do in each cycle,
-//! and `loops` lets one turn of a loop start before the last has finished.
+//! and `loops` lets one turn of a loop start before the last has finished. `wide` deals with the
+//! operations that take two starts.
 
 mod issue;
 mod loops;
 #[cfg(test)]
 mod tests;
+mod wide;
 mod window;
 
 use reduceron_formats::{Config, Unit};
@@ -52,7 +54,7 @@ struct Reorderer<'a> {
 }
 
 pub fn overlap(mut graph: Graph, config: &Config, overlap: Overlap, max_params: usize) -> Graph {
-    let uses_units = graph.leads_to(|_, point| matches!(point.op, Op::Unit(_)));
+    let uses_units = graph.leads_to(|_, point| point.op.unit_op().is_some());
     let mut reorderer = Reorderer {
         loops: Loops::new(&mut graph, overlap.copies_code),
         graph,
@@ -90,6 +92,9 @@ impl Reorderer<'_> {
                 Choice::Issue(index, _) if window.pending[index].other_arm.is_some() => {
                     break self.fork(window, index);
                 }
+                Choice::Issue(index, Op::Unit(op)) if op.needs_wide_unit() => {
+                    done.push(window.issue_wide(index, op));
+                }
                 Choice::Issue(index, op) => done.push(window.issue(index, op, self.config)),
                 Choice::EndCycle(unit) => done.extend(window.end_cycle(unit)),
             }
@@ -105,7 +110,7 @@ impl Reorderer<'_> {
             let mut pending = Pending::new(point, window.operands(point));
             let arm = match point.op {
                 Op::Unit(op) if op.unit() == Unit::Bus => return,
-                Op::Alloc(_) | Op::Alu(_) | Op::Unit(_) => 0,
+                Op::Alloc(_) | Op::Alu(_) | Op::Unit(_) | Op::Wide(..) => 0,
                 Op::Branch(_) => {
                     let promise = |arm: usize| {
                         let to = point.edges[arm].to;

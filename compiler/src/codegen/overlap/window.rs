@@ -28,7 +28,7 @@ impl Known {
     }
 }
 
-/// An `Alloc`, `Alu`, `Unit` or `Branch` that has not been issued.
+/// An `Alloc`, `Alu`, `Unit`, `Wide` or `Branch` that has not been issued.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Pending {
     pub op: Op,
@@ -64,10 +64,7 @@ impl Pending {
     }
 
     pub fn unit_op(&self) -> Option<UnitOp> {
-        match self.op {
-            Op::Unit(op) => Some(op),
-            _ => None,
-        }
+        self.op.unit_op()
     }
 
     fn takes(&self) -> [Sort; 2] {
@@ -109,6 +106,8 @@ pub struct Window {
     pub pending: Vec<Pending>,
     pub in_flight: Vec<InFlight>,
     pub cycle: Cycle,
+    /// What the wide unit has latched, if that is known.
+    pub latched: Option<[Operand; 2]>,
     aliases: FxHashMap<Var, Operand>,
     facts: FxHashMap<Var, Known>,
 }
@@ -156,7 +155,7 @@ impl Window {
         let gives = match pending.op {
             Op::Unit(op) => Known::of(op.gives()),
             Op::Alu(op) if op.is_exact() => Some(Known::Value),
-            Op::Alu(_) => Some(Known::Integer),
+            Op::Alu(_) | Op::Wide(..) => Some(Known::Integer),
             _ => None,
         };
         if let (Some(result), Some(known)) = (pending.result, gives) {
@@ -183,6 +182,11 @@ impl Window {
         let results = self.pending.iter().filter_map(|pending| pending.result);
         let mut results = results.chain(self.in_flight.iter().map(|each| each.result));
         results.any(|result| Operand::Var(result) == operand)
+    }
+
+    /// Whether it is too soon to use the variable in this cycle.
+    pub fn is_late(&self, var: Var) -> bool {
+        self.awaits(Operand::Var(var)) || self.cycle.sums.contains(&var)
     }
 
     /// Each variable once for every pending operand that uses it, and once for every way out of the

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use super::dictionary::Dictionary;
 use super::{Original, Specialiser, apply};
 use crate::diagnostic::Span;
-use crate::haskell::FloatForm;
+use crate::haskell::Hardware;
 use crate::haskell::program::Role;
 use crate::haskell::term::{Literal, Term, TermKind};
 use crate::resolve::tree::Expr;
@@ -69,7 +69,7 @@ impl<'a> Specialiser<'_, 'a> {
         ) = (literal, self.literal_dictionary(literal, span));
         let value = small(number, *is_negated);
         let is_machine_float =
-            self.program.floats == FloatForm::Atom && self.is_for(&dictionary, &["Float"]);
+            self.program.hardware != Hardware::Integers && self.is_for(&dictionary, &["Float"]);
         match value {
             Some(value) if self.is_for(&dictionary, &["Int", "Integer"]) => Expr::Int(value),
             // The optimiser can often work out a small number of a sized type.
@@ -112,9 +112,9 @@ impl<'a> Specialiser<'_, 'a> {
         }
         if let (true, Ok(value)) = (self.is_for(dictionary, &["Float"]), text.parse::<f32>()) {
             let bits = vec![Expr::Int(value.to_bits() as i32)];
-            return match self.program.floats {
-                FloatForm::Atom => Expr::Float(value),
-                FloatForm::Library => self.wired_call("floatFromBits", bits, span),
+            return match self.program.hardware {
+                Hardware::Floats | Hardware::Wide => Expr::Float(value),
+                Hardware::Integers => self.wired_call("floatFromBits", bits, span),
             };
         }
         let digits = self.integer(&number.digits, span);

@@ -7,7 +7,7 @@ mod programs;
 
 use typed_arena::Arena;
 
-use super::{FloatForm, Program, check, diagnostics, hints, library};
+use super::{Hardware, Program, check, diagnostics, hints, library};
 use crate::Diagnostics;
 use crate::ir::{self, Stop};
 use crate::optimise::{Options, optimise};
@@ -15,7 +15,7 @@ use crate::optimise::{Options, optimise};
 const FUEL: u64 = 200_000_000;
 
 fn front_end(path: &str, source: &[u8]) -> Result<(ir::Program, Vec<String>), Diagnostics> {
-    super::front_end(path, source, FloatForm::Library)
+    super::front_end(path, source, Hardware::Integers)
 }
 
 fn lowered(path: &str, source: &str) -> ir::Program {
@@ -53,10 +53,10 @@ fn errors(source: &str) -> String {
 
 #[test]
 fn every_library_module_checks() {
-    for floats in [FloatForm::Atom, FloatForm::Library] {
+    for hardware in [Hardware::Integers, Hardware::Floats, Hardware::Wide] {
         let arena = Arena::new();
         let mut program = Program::new(&arena);
-        program.floats = floats;
+        program.hardware = hardware;
         let entry = check(
             &mut program,
             "all.hs",

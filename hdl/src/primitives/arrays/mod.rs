@@ -77,6 +77,7 @@ impl Logic for ArrayUnit {
         clock!(self, clock, timer, store);
         dff_setup!(self, clock, takes_word, answer, answer_kind);
         self.timer.command.next = self.command.val();
+        self.timer.steps_saved.next = 0.into();
         self.done.next = self.timer.done.val();
         self.result.next = self.answer.q.val();
         self.kind.next = self.answer_kind.q.val();

@@ -87,6 +87,7 @@ impl Logic for FloatAdder {
         dff_setup!(self, clock, sum, distance, answer);
         dff_setup!(self, clock, sum_larger, sum_sticky, sum_subtracts);
         self.timer.command.next = self.command.val();
+        self.timer.steps_saved.next = 0.into();
         self.done.next = self.timer.done.val();
         self.result.next = self.answer.q.val();
         self.is_float.next = self

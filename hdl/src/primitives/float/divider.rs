@@ -62,6 +62,7 @@ impl Logic for FloatDivider {
         clock!(self, clock, timer, recurrence, rounder);
         dff_setup!(self, clock, x, y, loading, exponent, answer);
         self.timer.command.next = self.command.val();
+        self.timer.steps_saved.next = 0.into();
         self.done.next = self.timer.done.val();
         self.result.next = self.answer.q.val();
         if self.command.val().enable {

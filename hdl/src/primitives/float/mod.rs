@@ -36,7 +36,7 @@ pub struct FloatUnits {
     pub op: Signal<In, OpCode>,
     pub a: Signal<In, Bits<32>>,
     pub b: Signal<In, Bits<32>>,
-    pub select: Signal<In, Bits<3>>,
+    pub select: Signal<In, Bits<4>>,
     /// `select` names one of these units.
     pub selected: Signal<Out, Bit>,
     pub done: Signal<Out, Bit>,
@@ -50,10 +50,10 @@ pub struct FloatUnits {
     multiplier: FloatMultiplier,
     divider: FloatDivider,
     spare: FloatSpare,
-    spare_code: Setting<Bits<3>>,
-    adder_code: Setting<Bits<3>>,
-    multiplier_code: Setting<Bits<3>>,
-    divider_code: Setting<Bits<3>>,
+    spare_code: Setting<Bits<4>>,
+    adder_code: Setting<Bits<4>>,
+    multiplier_code: Setting<Bits<4>>,
+    divider_code: Setting<Bits<4>>,
 }
 
 impl FloatUnits {
@@ -125,7 +125,11 @@ mod tests {
 
     fn with(floats: Floats) -> Arithmetic {
         let multiplier = Multiplier::Dsp;
-        Arithmetic { multiplier, floats }
+        Arithmetic {
+            multiplier,
+            floats,
+            wide: false,
+        }
     }
 
     #[test]

@@ -56,6 +56,7 @@ impl Logic for FloatMultiplier {
         clock!(self, clock, timer, rounder);
         dff_setup!(self, clock, x, y, answer);
         self.timer.command.next = self.command.val();
+        self.timer.steps_saved.next = 0.into();
         self.done.next = self.timer.done.val();
         self.result.next = self.answer.q.val();
         if self.command.val().enable {

@@ -39,6 +39,7 @@ impl Logic for FloatSpare {
         clock!(self, clock, timer);
         dff_setup!(self, clock, answer);
         self.timer.command.next = self.command.val();
+        self.timer.steps_saved.next = 0.into();
         self.done.next = self.timer.done.val();
         self.result.next = self.answer.q.val();
         if self.command.val().enable & self.timer.running.val() {

@@ -51,6 +51,7 @@ impl Logic for DspMultiplier {
         clock!(self, clock, timer);
         dff_setup!(self, clock, answer);
         self.timer.command.next = self.command.val();
+        self.timer.steps_saved.next = 0.into();
         self.done.next = self.timer.done.val();
         self.result.next = self.answer.q.val();
 

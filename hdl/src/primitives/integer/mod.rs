@@ -22,8 +22,16 @@ mod tests {
     use crate::primitives::testbench::check_unit;
 
     fn check(multiplier: Multiplier, unit: Unit, count: usize) {
-        let floats = Floats::None;
-        check_unit(Arithmetic { multiplier, floats }, unit, count);
+        let (floats, wide) = (Floats::None, false);
+        check_unit(
+            Arithmetic {
+                multiplier,
+                floats,
+                wide,
+            },
+            unit,
+            count,
+        );
     }
 
     #[test]

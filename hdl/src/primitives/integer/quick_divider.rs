@@ -40,9 +40,6 @@ pub struct QuickDivider {
     negative: DFF<Bit>,
     stayed_exact: DFF<Bit>,
     answer: DFF<Bits<32>>,
-    /// The timer counts for the longest division. This one ends with so many steps left.
-    spare_steps: DFF<Bits<6>>,
-    has_ended: DFF<Bit>,
 }
 
 impl QuickDivider {
@@ -62,11 +59,11 @@ impl Logic for QuickDivider {
         clock!(self, clock, timer);
         dff_setup!(self, clock, quotient, divisor, remainder);
         dff_setup!(self, clock, negative, stayed_exact, answer);
-        dff_setup!(self, clock, spare_steps, has_ended);
         self.timer.command.next = self.command.val();
         self.head_start.dividend.next = self.a.val();
         self.head_start.divisor.next = self.b.val();
-        self.done.next = self.timer.done.val() | self.has_ended.q.val();
+        self.timer.steps_saved.next = bit_cast::<6, 3>(self.head_start.skipped.val()) << 1;
+        self.done.next = self.timer.done.val();
         self.result.next = self.answer.q.val();
         self.by_zero.next = self.timer.first.val() & !self.b.val().any();
 
@@ -118,9 +115,7 @@ impl Logic for QuickDivider {
                 self.negative.d.next = self.a.val().get_bit(31);
                 self.remainder.d.next = self.head_start.remainder.val();
                 self.stayed_exact.d.next = false;
-                self.spare_steps.d.next = bit_cast::<6, 3>(self.head_start.skipped.val()) << 1;
-            } else if self.timer.running.val() & !self.has_ended.q.val() {
-                self.has_ended.d.next = self.timer.left.val() == self.spare_steps.q.val();
+            } else if self.timer.running.val() {
                 self.quotient.d.next = (self.quotient.q.val() << 2) | self.digits.val();
                 self.remainder.d.next = self.next_remainder.val();
                 self.stayed_exact.d.next = !self.quotient.q.val().get_bit(30)
@@ -129,9 +124,6 @@ impl Logic for QuickDivider {
                 self.answer.d.next = self.rough.val()
                     + self.fix.val()
                     + bit_cast::<32, 1>(self.fix_carry.val().into());
-            }
-            if self.timer.accepts.val() {
-                self.has_ended.d.next = false;
             }
         }
     }

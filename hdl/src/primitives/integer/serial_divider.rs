@@ -59,6 +59,7 @@ impl Logic for SerialDivider {
         dff_setup!(self, clock, quotient, divisor, remainder, negative);
         dff_setup!(self, clock, stayed_exact, was_dividing, corrects, subtracts);
         self.timer.command.next = self.command.val();
+        self.timer.steps_saved.next = 0.into();
         self.done.next = self.timer.done.val();
         self.result.next = self.remainder.q.val();
         self.by_zero.next = self.timer.first.val() & !self.divisor.q.val().any();

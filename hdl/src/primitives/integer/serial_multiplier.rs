@@ -55,6 +55,7 @@ impl Logic for SerialMultiplier {
         clock!(self, clock, timer);
         dff_setup!(self, clock, multiplicand, multiplier, product, past_count);
         self.timer.command.next = self.command.val();
+        self.timer.steps_saved.next = 0.into();
         self.done.next = self.timer.done.val();
         self.result.next = self.product.q.val();
 

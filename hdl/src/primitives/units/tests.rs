@@ -8,10 +8,12 @@ use crate::primitives::testbench::{Bench, computed};
 const SMALL: Arithmetic = Arithmetic {
     multiplier: Multiplier::Serial,
     floats: Floats::None,
+    wide: false,
 };
 const QUICK: Arithmetic = Arithmetic {
     multiplier: Multiplier::Dsp,
     floats: Floats::ReciprocalDivider,
+    wide: false,
 };
 
 #[test]
