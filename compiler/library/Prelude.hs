@@ -38,7 +38,6 @@ module Prelude
 where
 
 import Reduceron.Base
-import Reduceron.Binary64
 import Reduceron.Console
 import Reduceron.Double ()
 import Reduceron.Enum
@@ -58,4 +57,5 @@ import Reduceron.Ratio
 import Reduceron.Read
 import Reduceron.Show
 import Reduceron.Tuple ()
+import Reduceron.Wide
 import Reduceron.Word

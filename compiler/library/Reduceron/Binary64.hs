@@ -12,11 +12,11 @@ import Reduceron.Order
 import Reduceron.Prim
 
 -- Each of these is far longer than a call.
-{-# NOINLINE normalise, rounded, roundOff, compareDoubles, addDoubles, subtractDoubles, addSizes, subtractSizes, addSpecial #-}
-{-# NOINLINE multiplyDoubles, multiplySignificands, divideDoubles, sqrtDouble, withSign #-}
+{-# NOINLINE normalise, rounded, roundOff, compareUnpacked, addUnpacked, subtractUnpacked, addSizes, subtractSizes, addSpecial #-}
+{-# NOINLINE multiplyUnpacked, multiplySignificands, divideUnpacked, sqrtUnpacked, withSign #-}
 
 -- | A sign is 1 for a negative number, or else 0. That of a finite number is in its constructor, so that it fits one node.
-data Double
+data Unpacked
   = -- | The exponent of the leading bit, and the significand's halves.
     Positive !Atom !Atom !Atom
   | Negative !Atom !Atom !Atom
@@ -24,11 +24,11 @@ data Double
   | Infinite !Atom
   | NotANumber
 
-finite :: Atom -> Atom -> Atom -> Atom -> Double
+finite :: Atom -> Atom -> Atom -> Atom -> Unpacked
 finite sign e high low = if sign == 0 then Positive e high low else Negative e high low
 
 -- | Gives a function what 'finite' was given. For a zero, an infinity or a NaN, it is its second argument.
-onFinite :: Double -> r -> (Atom -> Atom -> Atom -> Atom -> r) -> r
+onFinite :: Unpacked -> r -> (Atom -> Atom -> Atom -> Atom -> r) -> r
 onFinite (Positive e high low) _ f = f 0 e high low
 onFinite (Negative e high low) _ f = f 1 e high low
 onFinite _ special _ = special
@@ -37,8 +37,8 @@ halfMask, leadingBit :: Atom
 halfMask = 0xfffffff
 leadingBit = 0x8000000
 
-doubleFromBits :: Atom -> Atom -> Double
-doubleFromBits upper lower
+unpackBits :: Atom -> Atom -> Unpacked
+unpackBits upper lower
   | field == 0x7ff = if high |. low == 0 then Infinite sign else NotANumber
   | field == 0 = normalise sign (-1022) high low
   | otherwise = finite sign (field - 1023) (high + leadingBit) low
@@ -60,7 +60,7 @@ shiftSticky !count !high !low done
        in done newHigh newLow
 
 -- | Finishes a number whose leading bit may be anywhere in its significand, or one place above.
-normalise :: Atom -> Atom -> Atom -> Atom -> Double
+normalise :: Atom -> Atom -> Atom -> Atom -> Unpacked
 normalise !sign !e !high !low
   | high > halfMask = rounded sign (e + 1) (high >>. 1) (lowHalved |. (if high &. 1 == 0 then 0 else leadingBit))
   | high >= leadingBit = rounded sign e high low
@@ -72,7 +72,7 @@ normalise !sign !e !high !low
     lowHalved = if low == 0 then 0 else low >>. 1 |. low &. 1
 
 -- | Finishes a number whose leading bit is in its place.
-rounded :: Atom -> Atom -> Atom -> Atom -> Double
+rounded :: Atom -> Atom -> Atom -> Atom -> Unpacked
 rounded !sign !e !high !low
   | e < -1022 || e > 1023 = if e < 0 then roundOff (-1019 - e) 1023 sign e high low else Infinite sign
   | low &. 15 == 4 = finite sign e high (low - 4)
@@ -81,7 +81,7 @@ rounded !sign !e !high !low
   | otherwise = rounded sign (e + 1) leadingBit 0
 
 -- | Rounds away so many low bits, which must be three or more, in a format with this greatest exponent.
-roundOff :: Atom -> Atom -> Atom -> Atom -> Atom -> Atom -> Double
+roundOff :: Atom -> Atom -> Atom -> Atom -> Atom -> Atom -> Unpacked
 roundOff count greatest sign e high low = shiftSticky (count - 3) high low finish
   where
     finish h l =
@@ -94,16 +94,16 @@ roundOff count greatest sign e high low = shiftSticky (count - 3) high low finis
       | h < leadingBit = let !k = 28 - bitLength h in exact (power - k) (h <<. k |. l >>. (28 - k)) (l <<. k &. halfMask)
       | otherwise = if power > greatest then Infinite sign else finite sign power h l
 
--- Every binary32 number is a Double too.
+-- Every binary32 number is a binary64 number too.
 
-roundedSingle :: Atom -> Atom -> Atom -> Atom -> Double
+roundedSingle :: Atom -> Atom -> Atom -> Atom -> Unpacked
 roundedSingle sign e high low = roundOff (max 32 (-94 - e)) 127 sign e high low
 
-roundToSingle :: Double -> Double
+roundToSingle :: Unpacked -> Unpacked
 roundToSingle x = onFinite x x roundedSingle
 
-doubleFromSingleBits :: Atom -> Double
-doubleFromSingleBits bits
+unpackSingleBits :: Atom -> Unpacked
+unpackSingleBits bits
   | field == 0xff = if high == 0 then Infinite sign else NotANumber
   | field == 0 = normalise sign (-126) high 0
   | otherwise = finite sign (field - 127) (high + leadingBit) 0
@@ -112,18 +112,18 @@ doubleFromSingleBits bits
     !field = bits >>. 23 &. 0xff
     !high = (bits &. 0x7fffff) <<. 4
 
-negateDouble, absDouble :: Double -> Double
-negateDouble x = withSign (1 - signOf x) x
-absDouble x = withSign 0 x
+negateUnpacked, absUnpacked :: Unpacked -> Unpacked
+negateUnpacked x = withSign (1 - signOf x) x
+absUnpacked x = withSign 0 x
 
-signOf :: Double -> Atom
+signOf :: Unpacked -> Atom
 signOf (Positive _ _ _) = 0
 signOf (Negative _ _ _) = 1
 signOf (Zero sign) = sign
 signOf (Infinite sign) = sign
 signOf NotANumber = 1
 
-withSign :: Atom -> Double -> Double
+withSign :: Atom -> Unpacked -> Unpacked
 withSign sign (Positive e high low) = finite sign e high low
 withSign sign (Negative e high low) = finite sign e high low
 withSign sign (Zero _) = Zero sign
@@ -131,14 +131,14 @@ withSign sign (Infinite _) = Infinite sign
 withSign _ NotANumber = NotANumber
 
 -- | Is -1, 0 or 1 as the difference is, or 2 if either is not a number.
-compareDoubles :: Double -> Double -> Atom
-compareDoubles (Positive e h l) (Positive e' h' l') = compareSizes e h l e' h' l'
-compareDoubles (Negative e h l) (Negative e' h' l') = compareSizes e' h' l' e h l
-compareDoubles NotANumber !_ = 2
-compareDoubles _ NotANumber = 2
-compareDoubles a b = signum (rank a - rank b)
+compareUnpacked :: Unpacked -> Unpacked -> Atom
+compareUnpacked (Positive e h l) (Positive e' h' l') = compareSizes e h l e' h' l'
+compareUnpacked (Negative e h l) (Negative e' h' l') = compareSizes e' h' l' e h l
+compareUnpacked NotANumber !_ = 2
+compareUnpacked _ NotANumber = 2
+compareUnpacked a b = signum (rank a - rank b)
   where
-    rank :: Double -> Atom
+    rank :: Unpacked -> Atom
     rank (Zero _) = 0
     rank (Infinite sign) = 2 - 4 * sign
     rank x = 1 - 2 * signOf x
@@ -149,17 +149,17 @@ compareSizes e h l e' h' l' = by e e' (by h h' (by l l' 0))
     by :: Atom -> Atom -> Atom -> Atom
     by x y ifEqual = if x > y then 1 else if x < y then -1 else ifEqual
 
-addDoubles, subtractDoubles, addSpecial :: Double -> Double -> Double
-addDoubles (Positive e h l) (Positive e' h' l') = addSizes 0 e h l e' h' l'
-addDoubles (Positive e h l) (Negative e' h' l') = subtractSizes 0 e h l e' h' l'
-addDoubles (Negative e h l) (Positive e' h' l') = subtractSizes 1 e h l e' h' l'
-addDoubles (Negative e h l) (Negative e' h' l') = addSizes 1 e h l e' h' l'
-addDoubles a b = addSpecial a b
-subtractDoubles (Positive e h l) (Positive e' h' l') = subtractSizes 0 e h l e' h' l'
-subtractDoubles (Positive e h l) (Negative e' h' l') = addSizes 0 e h l e' h' l'
-subtractDoubles (Negative e h l) (Positive e' h' l') = addSizes 1 e h l e' h' l'
-subtractDoubles (Negative e h l) (Negative e' h' l') = subtractSizes 1 e h l e' h' l'
-subtractDoubles a b = addSpecial a (negateDouble b)
+addUnpacked, subtractUnpacked, addSpecial :: Unpacked -> Unpacked -> Unpacked
+addUnpacked (Positive e h l) (Positive e' h' l') = addSizes 0 e h l e' h' l'
+addUnpacked (Positive e h l) (Negative e' h' l') = subtractSizes 0 e h l e' h' l'
+addUnpacked (Negative e h l) (Positive e' h' l') = subtractSizes 1 e h l e' h' l'
+addUnpacked (Negative e h l) (Negative e' h' l') = addSizes 1 e h l e' h' l'
+addUnpacked a b = addSpecial a b
+subtractUnpacked (Positive e h l) (Positive e' h' l') = subtractSizes 0 e h l e' h' l'
+subtractUnpacked (Positive e h l) (Negative e' h' l') = addSizes 0 e h l e' h' l'
+subtractUnpacked (Negative e h l) (Positive e' h' l') = addSizes 1 e h l e' h' l'
+subtractUnpacked (Negative e h l) (Negative e' h' l') = subtractSizes 1 e h l e' h' l'
+subtractUnpacked a b = addSpecial a (negateUnpacked b)
 addSpecial (Zero s) (Zero s') = Zero (s &. s')
 addSpecial (Infinite s) (Infinite s') | s /= s' = NotANumber
 addSpecial _ NotANumber = NotANumber
@@ -169,7 +169,7 @@ addSpecial _ b@(Infinite _) = b
 addSpecial a _ = a
 
 -- | These take the first number's sign, and then the sizes of both.
-addSizes, subtractSizes :: Atom -> Atom -> Atom -> Atom -> Atom -> Atom -> Atom -> Double
+addSizes, subtractSizes :: Atom -> Atom -> Atom -> Atom -> Atom -> Atom -> Atom -> Unpacked
 addSizes !sign !e !h !l !e' !h' !l'
   | e > e' = shiftSticky (e - e') h' l' add
   | e < e' = addSizes sign e' h' l' e h l
@@ -186,8 +186,8 @@ subtractSizes !sign !e !h !l !e' !h' !l'
 
 data Significand = Significand !Atom !Atom
 
-multiplyDoubles, multiplySpecial :: Double -> Double -> Double
-multiplyDoubles a b = onBoth a b multiplySpecial $ \sign e h l e' h' l' ->
+multiplyUnpacked, multiplySpecial :: Unpacked -> Unpacked -> Unpacked
+multiplyUnpacked a b = onBoth a b multiplySpecial $ \sign e h l e' h' l' ->
   let !power = e + e' + 1 in case multiplySignificands h l h' l' of Significand high low -> normalise sign power high low
 multiplySpecial a !b = withSign (xorAtom (signOf a) (signOf b)) (special a b)
   where
@@ -196,7 +196,7 @@ multiplySpecial a !b = withSign (xorAtom (signOf a) (signOf b)) (special a b)
     special x y = onFinite x (onFinite y NotANumber (\_ _ _ _ -> x)) (\_ _ _ _ -> y)
 
 -- | Gives its last argument the sign of the product of two finite numbers, and their sizes.
-onBoth :: Double -> Double -> (Double -> Double -> r) -> (Atom -> Atom -> Atom -> Atom -> Atom -> Atom -> Atom -> r) -> r
+onBoth :: Unpacked -> Unpacked -> (Unpacked -> Unpacked -> r) -> (Atom -> Atom -> Atom -> Atom -> Atom -> Atom -> Atom -> r) -> r
 onBoth (Positive e h l) (Positive e' h' l') _ f = f 0 e h l e' h' l'
 onBoth (Positive e h l) (Negative e' h' l') _ f = f 1 e h l e' h' l'
 onBoth (Negative e h l) (Positive e' h' l') _ f = f 1 e h l e' h' l'
@@ -229,8 +229,8 @@ multiplySignificands !h !l !h' !l'
        in Significand (c5 >>. 14 + a3 * b3) ((c5 &. 0x3fff) <<. 14 |. c4 &. 0x3fff |. oneIf (lost &. 0x3fff /= 0))
 
 -- | Long division, in digits of 14 bits. The dividend is made the lesser, so four digits give a whole significand.
-divideDoubles :: Double -> Double -> Double
-divideDoubles a b = onBoth a b (\x y -> multiplySpecial x (inverse y)) $ \sign e h l e' h' l' ->
+divideUnpacked :: Unpacked -> Unpacked -> Unpacked
+divideUnpacked a b = onBoth a b (\x y -> multiplySpecial x (inverse y)) $ \sign e h l e' h' l' ->
   let divide !power !high !low = case quotientHalf high low h' l' of
         Quotient upper high low -> case quotientHalf high low h' l' of
           Quotient lower high low -> rounded sign power upper (lower |. oneIf (high |. low /= 0))
@@ -264,11 +264,11 @@ quotientHalf !high !low !h !l = digit 1 high low
       | otherwise = settle (q + 1) (high - h - oneIf (low < l)) ((low - l) &. halfMask)
 
 -- | Each step doubles the bits of the root by one division, which may give 1 too many (Zimmermann, "Karatsuba square root", 1999).
-sqrtDouble :: Double -> Double
-sqrtDouble (Positive e h l) = if e &. 1 == 0 then quarter (h >>. 1) ((h &. 1) <<. 27 |. l >>. 1) else quarter h l
+sqrtUnpacked :: Unpacked -> Unpacked
+sqrtUnpacked (Positive e h l) = if e &. 1 == 0 then quarter (h >>. 1) ((h &. 1) <<. 27 |. l >>. 1) else quarter h l
   where
     -- The top 14 bits are found by Newton's method, from above.
-    quarter, whole :: Atom -> Atom -> Double
+    quarter, whole :: Atom -> Atom -> Unpacked
     quarter !high !low = newton (high >>. 15 + 0x2000)
       where
         newton !s = let !next = (s + quotAtom high s) >>. 1 in if next < s then newton next else half s
@@ -288,5 +288,5 @@ sqrtDouble (Positive e h l) = if e &. 1 == 0 then quarter (h >>. 1) ((h &. 1) <<
             | otherwise -> done (q |. 1)
       where
         done low = rounded 0 (e >>. 1) root low
-sqrtDouble x@(Zero _) = x
-sqrtDouble x = if signOf x == 0 then x else NotANumber
+sqrtUnpacked x@(Zero _) = x
+sqrtUnpacked x = if signOf x == 0 then x else NotANumber

@@ -18,15 +18,16 @@ import Reduceron.Ratio
 import Reduceron.Read
 import Reduceron.Show
 import Reduceron.Small
+import Reduceron.Wide
 
 -- Each of these is far longer than a call.
-{-# NOINLINE fromScaled, fromQuotient, intToDouble, decodeDouble, wholePart, fractionalPart #-}
+{-# NOINLINE fromScaled, fromQuotient, roundInt, decodeUnpacked, wholePart, fractionalPart #-}
 
 -- | Finishes a sign, an exponent and a normalised significand in some format.
-type Rounding = Atom -> Atom -> Atom -> Atom -> Double
+type Rounding = Atom -> Atom -> Atom -> Atom -> Unpacked
 
 -- | Rounds @n * 2^e@.
-fromScaled :: Rounding -> Integer -> Atom -> Double
+fromScaled :: Rounding -> Integer -> Atom -> Unpacked
 fromScaled finish n e
   | n == 0 = Zero 0
   | otherwise = finish (oneIf (isNegative n)) (e + bits - 1) (limbsToAtom (shiftLimbsRight top 28)) (limbsToAtom top &. halfMask |. sticky)
@@ -37,14 +38,14 @@ fromScaled finish n e
     sticky = oneIf (bits > 56 && anyBitBelow (bits - 56) limbs)
 
 -- | Rounds @n / d@, where @d@ is positive. An odd last bit stands for any remainder.
-fromQuotient :: Rounding -> Integer -> Integer -> Double
+fromQuotient :: Rounding -> Integer -> Integer -> Unpacked
 fromQuotient finish n d = case quotRemLarge (scaleInteger n (max 0 up)) (scaleInteger d (max 0 (negate up))) of
   (q, r) -> fromScaled finish (q +! q +! (if r == 0 then 0 else if isNegative r then -1 else 1)) (negate up - 1)
   where
     up = 57 + integerBits d - integerBits n
 
-intToDouble :: Rounding -> Int -> Double
-intToDouble finish n
+roundInt :: Rounding -> Int -> Unpacked
+roundInt finish n
   | n == 0 = Zero 0
   | top == 0 && high == 0 = let !count = 28 - bitLength low in finish sign (27 - count) (low <<. count) 0
   | top == 0 = let !count = 28 - bitLength high in finish sign (55 - count) (high <<. count |. low >>. (28 - count)) (low <<. count &. halfMask)
@@ -57,8 +58,8 @@ intToDouble finish n
     !low = lowWord size &. halfMask
 
 -- | GHC rounds an Integer that fits an Int, but cuts a greater one down to 53 bits.
-integerToDouble :: Rounding -> Integer -> Atom -> Double
-integerToDouble finish n e
+roundInteger :: Rounding -> Integer -> Atom -> Unpacked
+roundInteger finish n e
   | integerBits n < 64 = fromScaled finish n e
   | otherwise = fromScaled (\sign power high low -> finish sign power high (low &. (-8))) n e
 
@@ -67,20 +68,23 @@ boundedExponent :: Int -> Atom
 boundedExponent e = max (-0x10000000) (min 0x10000000 (saturate e))
 
 -- | The 53 bits of the significand, and their scale. The special numbers give what their IEEE bits would.
-decodeDouble :: Double -> (Integer, Atom)
-decodeDouble (Zero _) = (0, 0)
-decodeDouble (Infinite sign) = decodeDouble (finite sign 1024 leadingBit 0)
-decodeDouble x = onFinite x (decodeDouble (Negative 1024 0xc000000 0)) $ \sign e high low ->
+decodeUnpacked :: Unpacked -> (Integer, Atom)
+decodeUnpacked (Zero _) = (0, 0)
+decodeUnpacked (Infinite sign) = decodeUnpacked (finite sign 1024 leadingBit 0)
+decodeUnpacked x = onFinite x (decodeUnpacked (Negative 1024 0xc000000 0)) $ \sign e high low ->
   (fromMagnitude (sign == 1) (unsignedLimbs (fromWords (high >>. 7) (high <<. 25 |. low >>. 3))), e - 52)
 
+decodeDouble :: Double -> (Integer, Atom)
+decodeDouble x = decodeUnpacked (unpack x)
+
 -- | Rounds toward zero.
-wholePart :: Double -> Integer
+wholePart :: Unpacked -> Integer
 wholePart (Positive e high _) | e < 28 = small (high >>. (27 - e))
 wholePart (Negative e high _) | e < 28 = small (negate (high >>. (27 - e)))
-wholePart x = case decodeDouble x of (m, e) -> scaleInteger m e
+wholePart x = case decodeUnpacked x of (m, e) -> scaleInteger m e
 
 -- | What 'wholePart' leaves.
-fractionalPart :: Double -> Double
+fractionalPart :: Unpacked -> Unpacked
 fractionalPart x@(Zero _) = x
 fractionalPart x = onFinite x (Zero 0) part
   where
@@ -109,8 +113,8 @@ instance Num Double where
   negate x = negateDouble x
   abs x = absDouble x
   signum x = if x > 0 then 1 else if x < 0 then -1 else x
-  fromInteger n = if isLarge n then integerToDouble rounded n 0 else fromInt (small (atom n))
-  fromInt n = intToDouble rounded n
+  fromInteger n = if isLarge n then pack (roundInteger rounded n 0) else atomToDouble (atom n)
+  fromInt n = if isLarge n then pack (roundInt rounded n) else atomToDouble (atom n)
 
 instance Real Double where
   toRational x = case decodeDouble x of
@@ -122,12 +126,12 @@ instance Real Double where
 
 instance Fractional Double where
   a / b = divideDoubles a b
-  fromRational (n :% d) = fromQuotient rounded n d
+  fromRational (n :% d) = pack (fromQuotient rounded n d)
   fromDouble x = x
 
 instance RealFrac Double where
-  properFraction x = (fromInteger (wholePart x), fractionalPart x)
-  truncate x = fromInteger (wholePart x)
+  properFraction x = let parts = unpack x in (fromInteger (wholePart parts), pack (fractionalPart parts))
+  truncate x = fromInteger (wholePart (unpack x))
 
 instance Floating Double where
   pi = 3.141592653589793
@@ -155,11 +159,11 @@ instance RealFloat Double where
   floatDigits _ = 53
   floatRange _ = (-1021, 1024)
   decodeFloat x = case decodeDouble x of (m, e) -> (m, small e)
-  encodeFloat m e = integerToDouble rounded m (boundedExponent e)
-  isNaN x = case x of { NotANumber -> True; _ -> False }
-  isInfinite x = case x of { Infinite _ -> True; _ -> False }
-  isDenormalized x = onFinite x False (\_ e _ _ -> e < -1022)
-  isNegativeZero x = case x of { Zero sign -> sign == 1; _ -> False }
+  encodeFloat m e = pack (roundInteger rounded m (boundedExponent e))
+  isNaN x = case unpack x of { NotANumber -> True; _ -> False }
+  isInfinite x = case unpack x of { Infinite _ -> True; _ -> False }
+  isDenormalized x = onFinite (unpack x) False (\_ e _ _ -> e < -1022)
+  isNegativeZero x = case unpack x of { Zero sign -> sign == 1; _ -> False }
   isIEEE _ = True
 
 instance Enum Double where
@@ -176,4 +180,4 @@ instance Show Double where
   showsPrec p x = showsFloating p x
 
 instance Read Double where
-  readsPrec _ = readsSigned (readsFloating (fromQuotient rounded))
+  readsPrec _ = readsSigned (readsFloating (\n d -> pack (fromQuotient rounded n d)))

@@ -11,7 +11,9 @@ import Reduceron.Integer
 import Reduceron.Num
 import Reduceron.Order
 import Reduceron.Prim
+import Reduceron.QuickSine
 import Reduceron.Small
+import Reduceron.Wide
 
 -- Each of these is far longer than a call.
 {-# NOINLINE nearest, fixed, times, over, root, series, oddSeries, logOfTwo, halfPi, reduce, splitExponential, roundedExponential #-}
@@ -27,11 +29,19 @@ type Fixed = Integer
 usualPrecision :: Precision
 usualPrecision = 90
 
+infinity, notANumber :: Double
+infinity = doubleFromBits 0x7ff00000 0
+notANumber = doubleFromBits 0x7ff80000 0
+
+-- | Gives a size the sign of a number that is not zero.
+signedAs :: Double -> Double -> Double
+signedAs x size = if x < 0 then negate size else size
+
 -- | Rounds a value that is not zero. One that is near zero is worked out again, with more bits.
 nearest :: (Precision -> Fixed) -> Double
 nearest value = go usualPrecision
   where
-    go p = let !n = value p in if integerBits n < 80 then go (p + p) else fromScaled rounded n (negate p)
+    go p = let !n = value p in if integerBits n < 80 then go (p + p) else pack (fromScaled rounded n (negate p))
 
 fixed :: Precision -> Double -> Fixed
 fixed p x = case decodeDouble x of (m, e) -> scaleInteger m (e + p)
@@ -91,8 +101,8 @@ fixedExponential p x = case splitExponential p x of (n, k) -> scaleInteger n k
 
 roundedExponential :: Fixed -> Double
 roundedExponential x
-  | integerBits x > usualPrecision + 10 = if isNegative x then Zero 0 else Infinite 0
-  | otherwise = case splitExponential usualPrecision x of (n, k) -> fromScaled rounded n (k - usualPrecision)
+  | integerBits x > usualPrecision + 10 = if isNegative x then 0 else infinity
+  | otherwise = case splitExponential usualPrecision x of (n, k) -> pack (fromScaled rounded n (k - usualPrecision))
 
 -- | The logarithm of @m * 2^e@. Halving or doubling brings that to between 2/3 and 4/3, where the series is quick.
 fixedLogarithm :: Precision -> Integer -> Atom -> Fixed
@@ -111,10 +121,10 @@ exponentialLessOne x
   | isNearZero x = x
   | abs x > 100 = exponential x - 1
   | otherwise = nearest (\p -> fixedExponential p (fixed p x) -! unit p)
-logarithm x = case x of
+logarithm x = case unpack x of
   Positive _ _ _ | x /= 1 -> case decodeDouble x of (m, e) -> nearest (\p -> fixedLogarithm p m e)
-  Zero _ -> Infinite 1
-  _ -> if x == 1 then 0 else if x > 0 then x else NotANumber
+  Zero _ -> negate infinity
+  _ -> if x == 1 then 0 else if x > 0 then x else notANumber
 logarithmOfOneMore x
   | isNearZero x = x
   | x <= -1 || isInfinite x = logarithm (x + 1)
@@ -122,16 +132,16 @@ logarithmOfOneMore x
 
 -- | Whether a function that is like the identity near zero gives this number back. It also gives back a NaN.
 isNearZero :: Double -> Bool
-isNearZero x = onFinite x (not (isInfinite x)) (\_ e _ _ -> e < -60)
+isNearZero x = onFinite (unpack x) (not (isInfinite x)) (\_ e _ _ -> e < -60)
 
 -- | With the special cases of C's @pow@.
 power :: Double -> Double -> Double
 power x y
   | y == 0 || x == 1 = 1
   | y == 2 = x * x
-  | isNaN x || isNaN y = NotANumber
-  | signOf x == 1 = negative
-  | x == 0 || isInfinite x || isInfinite y = if differ (x > 1) (y > 0) then Zero 0 else Infinite 0
+  | isNaN x || isNaN y = notANumber
+  | signOf (unpack x) == 1 = negative
+  | x == 0 || isInfinite x || isInfinite y = if differ (x > 1) (y > 0) then 0 else infinity
   | otherwise = case (decodeDouble x, decodeDouble y) of
       -- A great exponent magnifies the logarithm's error.
       ((m, e), (n, f)) ->
@@ -139,8 +149,8 @@ power x y
          in roundedExponential (scaleInteger (fixedLogarithm p m e *! n) (f + usualPrecision - p))
   where
     negative
-      | fractionalPart y /= 0 = if x == 0 || isInfinite x then power (abs x) y else NotANumber
-      | otherwise = if odd (wholePart y) then negate (power (abs x) y) else power (abs x) y
+      | pack (fractionalPart (unpack y)) /= 0 = if x == 0 || isInfinite x then power (abs x) y else notANumber
+      | otherwise = if odd (wholePart (unpack y)) then negate (power (abs x) y) else power (abs x) y
 
 -- | The sine of an angle plus so many right angles.
 turnedSine :: Atom -> Double -> Precision -> Fixed
@@ -152,27 +162,27 @@ turnedSine turns x p = case reduce (fixed wide x) (halfPi wide) of
         !size = if quadrant &. 1 == 0 then series p r ratio (\n -> (n + n) * (n + n + 1)) else series p (unit p) ratio (\n -> (n + n) * (n + n - 1))
      in if quadrant < 2 then size else 0 -! size
   where
-    wide = p + 15 + onFinite x 0 (\_ e _ _ -> max 0 e)
+    wide = p + 15 + onFinite (unpack x) 0 (\_ e _ _ -> max 0 e)
 
 sine, cosine, tangent, arcsine, arccosine, arctangent :: Double -> Double
-sine x = if isNearZero x then x else if isInfinite x then NotANumber else nearest (turnedSine 0 x)
-cosine x = if isNaN x || isInfinite x then NotANumber else nearest (turnedSine 1 x)
+sine x = quickSineOr 0 x (\y -> if isNearZero y then y else if isInfinite y then notANumber else nearest (turnedSine 0 y))
+cosine x = quickSineOr 1 x (\y -> if isNaN y || isInfinite y then notANumber else nearest (turnedSine 1 y))
 tangent x
   | isNearZero x = x
-  | isInfinite x = NotANumber
+  | isInfinite x = notANumber
   | otherwise = nearest (\p -> over p (turnedSine 0 x (p + 75)) (turnedSine 1 x (p + 75)))
 arcsine x
   | isNearZero x = x
-  | abs x > 1 = NotANumber
+  | abs x > 1 = notANumber
   | otherwise = nearest (\p -> fixedArcsine p x)
 arccosine x
   | x == 1 = 0
   | abs x <= 1 = nearest (\p -> halfPi p -! fixedArcsine p x)
-  | otherwise = NotANumber
-arctangent x = if isNearZero x then x else withSign (signOf x) (nearest (\p -> angle p (fixed p (abs x)) (unit p)))
+  | otherwise = notANumber
+arctangent x = if isNearZero x then x else signedAs x (nearest (\p -> angle p (fixed p (abs x)) (unit p)))
 
 fixedArcsine :: Precision -> Double -> Fixed
-fixedArcsine p x = if signOf x == 0 then size else 0 -! size
+fixedArcsine p x = if x >= 0 then size else 0 -! size
   where
     y = fixed p (abs x)
     size = angle p y (root p (unit p -! times p y y))
@@ -191,19 +201,19 @@ hyperbolic combine x
   | otherwise = nearest (\p -> let !up = fixedExponential p (fixed p (abs x)) in combine p up (over p (unit p) up))
 
 hyperbolicSine, hyperbolicCosine, hyperbolicTangent, areaSine, areaCosine, areaTangent :: Double -> Double
-hyperbolicSine x = if isNearZero x then x else withSign (signOf x) (hyperbolic (\_ up down -> half (up -! down)) x)
+hyperbolicSine x = if isNearZero x then x else signedAs x (hyperbolic (\_ up down -> half (up -! down)) x)
 hyperbolicCosine x = if isNaN x then x else hyperbolic (\_ up down -> half (up +! down)) x
 hyperbolicTangent x
   | isNearZero x = x
   | abs x > 40 = signum x
-  | otherwise = withSign (signOf x) (hyperbolic (\p up down -> over p (up -! down) (up +! down)) x)
-areaSine x = if isNearZero x || isInfinite x then x else withSign (signOf x) (area 1 (abs x))
+  | otherwise = signedAs x (hyperbolic (\p up down -> over p (up -! down) (up +! down)) x)
+areaSine x = if isNearZero x || isInfinite x then x else signedAs x (area 1 (abs x))
 areaCosine x
   | x > 1 = if isInfinite x then x else area (-1) x
-  | otherwise = if x == 1 then 0 else NotANumber
+  | otherwise = if x == 1 then 0 else notANumber
 areaTangent x
   | isNearZero x = x
-  | abs x >= 1 = if abs x == 1 then x / 0 else NotANumber
+  | abs x >= 1 = if abs x == 1 then x / 0 else notANumber
   | otherwise = nearest (\p -> half (logarithmOfFixed p (unit p +! fixed p x) -! logarithmOfFixed p (unit p -! fixed p x)))
 
 -- | @log (x + sqrt (x^2 + c))@

@@ -16,15 +16,19 @@ import Reduceron.Read
 import Reduceron.Show
 import Reduceron.Single
 import Reduceron.Small
+import Reduceron.Wide
 
 narrow :: Double -> Float
-narrow x = exactFloat (roundToSingle x)
+narrow x = exactFloat (roundToSingle (unpack x))
+
+widen :: Float -> Double
+widen x = pack (unpackFloat x)
 
 viaDouble :: (Double -> Double) -> Float -> Float
 viaDouble f x = narrow (f (widen x))
 
 floatFromBits :: Atom -> Float
-floatFromBits bits = exactFloat (doubleFromSingleBits bits)
+floatFromBits bits = exactFloat (unpackSingleBits bits)
 
 instance Num Float where
   a + b = addFloats a b
@@ -74,7 +78,7 @@ instance RealFloat Float where
   floatRadix _ = 2
   floatDigits _ = 24
   floatRange _ = (-125, 128)
-  decodeFloat x = case widen x of
+  decodeFloat x = case unpackFloat x of
     Positive e high _ -> (small (high >>. 4), small (e - 23))
     Negative e high _ -> (small (negate (high >>. 4)), small (e - 23))
     Zero _ -> (0, 0)
@@ -83,7 +87,7 @@ instance RealFloat Float where
   encodeFloat m e = narrow (encodeFloat m e)
   isNaN x = x /= x
   isInfinite x = isInfinite (widen x)
-  isDenormalized x = onFinite (widen x) False (\_ e _ _ -> e < -126)
+  isDenormalized x = onFinite (unpackFloat x) False (\_ e _ _ -> e < -126)
   isNegativeZero x = isNegativeZero (widen x)
   isIEEE _ = True
 

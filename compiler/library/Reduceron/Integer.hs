@@ -14,6 +14,7 @@ import Reduceron.Order
 import Reduceron.Prim
 import Reduceron.Ratio
 import Reduceron.Small
+import Reduceron.Wide
 
 -- One copy of each slow path is enough.
 {-# NOINLINE addLarge, subtractLarge, multiplyLarge, compareLarge, quotRemLarge, addSigned #-}
@@ -30,13 +31,13 @@ magnitudeOf n = case n of
   LargeInteger _ limbs -> limbs
   _
     | not (isNegative n) -> limbsOf (payload n)
-    | payload n == 0 -> 0 :> 0 :> 4 :> End
+    | payload n == 0 -> 0 :> limbsOf (1 <<. (32 - limbBits))
     | otherwise -> limbsOf (negate (payload n))
 
 fromMagnitude :: Bool -> Limbs -> Integer
-fromMagnitude negative limbs = case limbs of
-  _ :> _ :> _ :> _ :> _ -> LargeInteger negative limbs
-  x :> y :> z :> _ | z > 1 && not (negative && z == 2 && x + y == 0) -> LargeInteger negative limbs
+fromMagnitude negative limbs = case fromBit30 limbs of
+  _ :> _ :> _ -> LargeInteger negative limbs
+  top :> _ | top > 1 && not (top == 2 && negative && limbsToAtom limbs == 0x80000000) -> LargeInteger negative limbs
   _ -> let !n = limbsToAtom limbs in small (if negative then negate n else n)
 
 -- | The value of a large literal, from its digits in base 10000.
@@ -48,8 +49,8 @@ truncateToInt :: Integer -> Int
 truncateToInt n = if isNegative n then 0 -! unsigned else unsigned
   where
     !limbs = magnitudeOf n
-    !upper = higherLimbs (higherLimbs limbs)
-    !unsigned = fromWords (lowestLimb upper >>. 2 |. limbsToAtom (higherLimbs upper) <<. 13) (limbsToAtom limbs)
+    !upper = fromBit30 limbs
+    !unsigned = fromWords (limbsToAtom upper >>>. 2 |. lowestLimb (fromBit30 upper) <<. 28) (limbsToAtom limbs)
 
 widenToInteger :: Int -> Integer
 widenToInteger n = fromMagnitude (highWord n < 0) (unsignedLimbs (negateIf n n))
@@ -60,7 +61,7 @@ unsignedLimbs n = withWords n go
   where
     go :: Atom -> Atom -> Limbs
     go 0 low = limbsOf low
-    go high low = low &. limbMask :> go (high >>>. 15) (high <<. 17 |. low >>>. 15)
+    go high low = low &. limbMask :> go (high >>>. limbBits) (high <<. (32 - limbBits) |. low >>>. limbBits)
 
 -- | How many bits the magnitude needs.
 integerBits :: Integer -> Atom

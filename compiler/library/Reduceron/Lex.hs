@@ -15,10 +15,14 @@ import Reduceron.Show
 import Reduceron.Small
 
 -- One copy of each is enough.
-{-# NOINLINE lex, lexNumeral, lexSome, lexString, readLitChar #-}
+{-# NOINLINE afterSpaces, lex, lexNumeral, lexSome, lexString, readLitChar #-}
+
+afterSpaces :: String -> String
+afterSpaces (c : cs) | isSpace c = afterSpaces cs
+afterSpaces text = text
 
 lex :: ReadS String
-lex text = case dropWhile isSpace text of
+lex text = case afterSpaces text of
   [] -> [([], [])]
   start@(c : cs)
     | c == '\'' -> upTo (map snd (lexCharacter start))
@@ -46,8 +50,10 @@ data Numeral
 
 lexNumeral :: ReadS Numeral
 lexNumeral ('0' : mark : text@(c : _))
-  | (mark == 'x' || mark == 'X') && isHexDigit c = case span isHexDigit text of (digits, rest) -> [(Whole 16 digits, rest)]
-  | (mark == 'o' || mark == 'O') && isOctDigit c = case span isOctDigit text of (digits, rest) -> [(Whole 8 digits, rest)]
+  | (mark == 'x' || mark == 'X') && isHexDigit c = inBase 16 isHexDigit
+  | (mark == 'o' || mark == 'O') && isOctDigit c = inBase 8 isOctDigit
+  where
+    inBase base isValid = [(Whole base digits, rest) | (digits, rest) <- lexSome isValid text]
 lexNumeral text = [numeral whole rest | (whole, rest) <- lexDigits text]
   where
     numeral whole ('.' : more) | [(fraction, rest)] <- lexDigits more = scaled (Decimal whole fraction []) whole fraction rest
@@ -84,7 +90,7 @@ lexString ('"' : text) = go [] text
   where
     go seen ('"' : rest) = [(reverse seen, rest)]
     go seen ('\\' : '&' : rest) = go seen rest
-    go seen ('\\' : c : gap) | isSpace c = case dropWhile isSpace gap of { '\\' : rest -> go seen rest; _ -> [] }
+    go seen ('\\' : c : gap) | isSpace c = case afterSpaces gap of { '\\' : rest -> go seen rest; _ -> [] }
     go seen more = case readLitChar more of { (c, rest) : _ -> go (c : seen) rest; [] -> [] }
 lexString _ = []
 

@@ -2,7 +2,7 @@
 
 -- | Natural numbers of any size, by the classical algorithms (Knuth, The Art of Computer Programming, 4.3.1).
 --
--- A limb has 15 bits, so that a product and its carries fit an atom. Each loop piles its result up backwards
+-- "Reduceron.Wide" says how many bits a limb has: 15 or 30. Each loop piles its result up backwards
 -- and then turns it round, so a long number needs no stack.
 module Reduceron.Limbs where
 
@@ -10,19 +10,16 @@ import Reduceron.Base
 import Reduceron.Num
 import Reduceron.Order
 import Reduceron.Prim
+import Reduceron.Wide
 
 infixr 5 :>
 
 -- Copies of these loops would cost more templates than they save cycles.
 {-# NOINLINE turnOnto, fromBackwards, limbsOf, limbsToAtom, bitsInLimbs, compareLimbs, addLimbs, subtractLimbs, carryInto, addMultiple #-}
-{-# NOINLINE multiplyLimbs, shiftLimbsLeft, shiftLimbsRight, anyBitBelow, divideByLimb, divideLimbs, takeMultiple #-}
+{-# NOINLINE multiplyLimbs, shiftLimbsLeft, shiftLimbsRight, anyBitBelow, divideByLimb, divideLimbs, takeMultiple, addBack #-}
 
 -- | The lowest limb comes first, and the last is not 0. Lists called @backwards@ start from the highest, which may be 0.
 data Limbs = End | !Atom :> !Limbs
-
-limbBits, limbMask :: Atom
-limbBits = 15
-limbMask = 0x7fff
 
 turnOnto :: Limbs -> Limbs -> Limbs
 turnOnto End !done = done
@@ -52,7 +49,11 @@ higherLimbs (_ :> xs) = xs
 -- | The low 32 bits.
 limbsToAtom :: Limbs -> Atom
 limbsToAtom End = 0
-limbsToAtom (x :> xs) = x |. lowestLimb xs <<. 15 |. lowestLimb (higherLimbs xs) <<. 30
+limbsToAtom limbs@(x :> xs) = x |. (if limbBits == 30 then 0 else lowestLimb xs <<. limbBits) |. lowestLimb (fromBit30 limbs) <<. 30
+
+-- | Drops the low 30 bits.
+fromBit30 :: Limbs -> Limbs
+fromBit30 limbs = higherLimbs (if limbBits == 30 then limbs else higherLimbs limbs)
 
 bitsInLimbs :: Limbs -> Atom
 bitsInLimbs limbs = go 0 limbs
@@ -94,16 +95,14 @@ carryInto carry !backwards End = fromBackwards (carry :> backwards)
 carryInto 0 !backwards rest = turnOnto backwards rest
 carryInto carry !backwards (x :> xs) = let !total = x + carry in carryInto (total >>. limbBits) (total &. limbMask :> backwards) xs
 
--- | @addMultiple a k b@ is @a + k * b@, where @k@ is at most 2^15.
+-- | @addMultiple a k b@ is @a + k * b@, where @k@ is a limb.
 addMultiple :: Limbs -> Atom -> Limbs -> Limbs
 addMultiple a k b = go 0 End a b
   where
     go :: Atom -> Limbs -> Limbs -> Limbs -> Limbs
     go !carry !backwards xs End = carryInto carry backwards xs
-    go !carry !backwards End (y :> ys) =
-      let !total = k * y + carry in go (total >>. limbBits) (total &. limbMask :> backwards) End ys
-    go !carry !backwards (x :> xs) (y :> ys) =
-      let !total = k * y + x + carry in go (total >>. limbBits) (total &. limbMask :> backwards) xs ys
+    go !carry !backwards End (y :> ys) = multiplyAdd k y 0 carry (\high low -> go high (low :> backwards) End ys)
+    go !carry !backwards (x :> xs) (y :> ys) = multiplyAdd k y x carry (\high low -> go high (low :> backwards) xs ys)
 
 -- | Makes one pass over the greater number for each limb of the lesser.
 multiplyLimbs :: Limbs -> Limbs -> Limbs
@@ -139,10 +138,9 @@ divideByLimb n d = go 0 End (turnOnto n End)
   where
     go :: Atom -> Limbs -> Limbs -> Division
     go !r !quotient End = Division quotient (pushLimb r End)
-    go !r !quotient (x :> backwards) =
-      let !part = r <<. limbBits + x; !q = quotAtom part d in go (part - q * d) (pushLimb q quotient) backwards
+    go !r !quotient (x :> backwards) = divideTwoLimbs r x d (\q rest -> go rest (pushLimb q quotient) backwards)
 
--- | Knuth's Algorithm D. Rather than scale both numbers, it guesses each limb from the divisor's top 16 bits.
+-- | Knuth's Algorithm D. Rather than scale both numbers, it guesses each limb from the divisor's top bits: one more than a limb has.
 divideLimbs :: Limbs -> Limbs -> Division
 divideLimbs _ End = error "divide by zero"
 divideLimbs n (d :> End) = divideByLimb n d
@@ -152,8 +150,8 @@ divideLimbs n d
   where
     backwardsD = turnOnto d End
     spare = bitLength (lowestLimb backwardsD) - 1
-    topOfD = topTwo backwardsD >>. spare
-    topTwo backwards = lowestLimb backwards <<. limbBits + lowestLimb (higherLimbs backwards)
+    topOfD = joined (lowestLimb backwardsD) (lowestLimb (higherLimbs backwardsD))
+    joined upper lower = upper <<. (limbBits - spare) |. lower >>. spare
 
     -- The remainder always has as many limbs as the divisor, and is kept backwards.
     start !r (_ :> more) (x :> xs) = start (x :> r) more xs
@@ -161,17 +159,22 @@ divideLimbs n d
 
     next !quotient !r End = Division quotient (fromBackwards r)
     next !quotient !r (x :> xs) =
-      let !third = case higherLimbs (higherLimbs r) of { End -> x; y :> _ -> y }
-          !guess = min limbMask (quotAtom (topTwo r <<. (limbBits - spare) + third >>. spare) topOfD)
-       in settle quotient guess (takeMultiple guess 0 End (x :> turnOnto r End) d) xs
+      let !second = lowestLimb (higherLimbs r)
+          !third = case higherLimbs (higherLimbs r) of { End -> x; y :> _ -> y }
+       in divideTwoLimbs (joined (lowestLimb r) second) (joined second third &. limbMask) topOfD $ \guess _ ->
+            settle quotient guess (takeMultiple guess 0 End (x :> turnOnto r End) d) xs
 
     -- A guess that was too great leaves the top limb negative.
     settle !quotient !q window xs
-      | lowestLimb window < 0 = settle quotient (q - 1) (takeMultiple (-1) 0 End (turnOnto window End) d) xs
+      | lowestLimb window < 0 = settle quotient (q - 1) (addBack 0 End (turnOnto window End) d) xs
       | otherwise = next (pushLimb q quotient) (higherLimbs window) xs
 
 -- | Takes @k@ times the last number from the one before it, which has one more limb. Gives the difference backwards.
 takeMultiple :: Atom -> Atom -> Limbs -> Limbs -> Limbs -> Limbs
-takeMultiple !k !carry !backwards (x :> xs) (y :> ys) =
-  let !total = x + carry - k * y in takeMultiple k (total >>. limbBits) (total &. limbMask :> backwards) xs ys
-takeMultiple _ !carry !backwards xs _ = lowestLimb xs + carry :> backwards
+takeMultiple !k !borrow !backwards (x :> xs) (y :> ys) = multiplySubtract k y x borrow (\high low -> takeMultiple k high (low :> backwards) xs ys)
+takeMultiple _ !borrow !backwards xs _ = lowestLimb xs - borrow :> backwards
+
+-- | As 'takeMultiple' would with a @k@ of -1.
+addBack :: Atom -> Limbs -> Limbs -> Limbs -> Limbs
+addBack !carry !backwards (x :> xs) (y :> ys) = let !total = x + y + carry in addBack (total >>. limbBits) (total &. limbMask :> backwards) xs ys
+addBack !carry !backwards xs _ = lowestLimb xs + carry :> backwards

@@ -7,13 +7,13 @@
 module Reduceron.Num where
 
 import Reduceron.Base
-import Reduceron.Binary64
 import Reduceron.Enum
 import Reduceron.Int
 import Reduceron.Integer
 import Reduceron.Order
 import Reduceron.Prim
 import Reduceron.Ratio
+import Reduceron.Wide
 
 infixr 8 ^, ^^, **
 infixl 7 *, /, `quot`, `rem`, `div`, `mod`

@@ -26,7 +26,7 @@ reads text = readsPrec 0 text
 
 -- | Every way to read the whole text.
 readsAll :: Read a => String -> [a]
-readsAll text = [x | (x, rest) <- reads text, all isSpace rest]
+readsAll text = [x | (x, rest) <- reads text, [] <- [afterSpaces rest]]
 
 read :: Read a => String -> a
 read text = case readsAll text of
@@ -36,7 +36,7 @@ read text = case readsAll text of
 
 -- | The text after a bracket or a comma, if that comes next. It does without 'lex', which is large.
 afterMark :: Char -> String -> [String]
-afterMark mark text = case dropWhile isSpace text of
+afterMark mark text = case afterSpaces text of
   c : rest | c == mark -> [rest]
   _ -> []
 
@@ -70,9 +70,9 @@ readsChoice choices p text = concat [readParen (p > own) choice text | (own, cho
 
 -- | A number with brackets or a minus sign, given a reader of bare ones. As in GHC, the sign needs no brackets in any context.
 readsSigned :: Num a => ReadS a -> ReadS a
-readsSigned bare text = case dropWhile isSpace text of
+readsSigned bare text = case afterSpaces text of
   '(' : more -> [(x, rest) | (x, end) <- readsSigned bare more, rest <- afterMark ')' end]
-  '-' : more -> [(negate x, rest) | (x, rest) <- bare (dropWhile isSpace more)]
+  '-' : more -> [(negate x, rest) | (x, rest) <- bare (afterSpaces more)]
   start -> bare start
 
 readsWhole :: Num a => Int -> ReadS a
@@ -85,8 +85,8 @@ instance Read Integer where
   readsPrec p text = readsWhole p text
 
 instance Read Char where
-  readsPrec _ = readParen False (lexCharacter . dropWhile isSpace)
-  readList text = readParen False (lexString . dropWhile isSpace) text ++ readsBracketed text
+  readsPrec _ = readParen False (lexCharacter . afterSpaces)
+  readList text = readParen False (lexString . afterSpaces) text ++ readsBracketed text
 
 instance Read a => Read [a] where
   readsPrec _ = readList

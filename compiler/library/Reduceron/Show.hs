@@ -13,6 +13,7 @@ import Reduceron.Num
 import Reduceron.Order
 import Reduceron.Prim
 import Reduceron.Small
+import Reduceron.Wide
 
 -- Text is seldom where the time goes, so one copy of each is enough.
 {-# NOINLINE showsAtom, showsInt, showsInteger, showsLimbs, showLitChar, controlName #-}
@@ -82,9 +83,9 @@ showsInteger :: Integer -> ShowS
 showsInteger n rest = if isLarge n then showsLimbs (magnitudeOf n) rest else showsAtom 1 (atom n) rest
 
 showsLimbs :: Limbs -> ShowS
-showsLimbs limbs rest = case divideByLimb limbs 10000 of
+showsLimbs limbs rest = case divideByLimb limbs decimalLimb of
   Division End r -> showsAtom 1 (lowestLimb r) rest
-  Division q r -> showsLimbs q (showsAtom 4 (lowestLimb r) rest)
+  Division q r -> showsLimbs q (showsAtom decimalLimbZeros (lowestLimb r) rest)
 
 instance Show Char where
   showsPrec _ c rest = '\'' : if c == '\'' then '\\' : c : c : rest else showLitChar c ('\'' : rest)

@@ -9,34 +9,36 @@ module Reduceron.Single where
 
 import Reduceron.Binary64
 import Reduceron.Double
+import Reduceron.Float
 import Reduceron.Int
 import Reduceron.Integer
 import Reduceron.Num
 import Reduceron.Order
 import Reduceron.Prim
+import Reduceron.Wide
 
 newtype Float = Float Double deriving (Eq, Ord)
 
-widen :: Float -> Double
-widen (Float x) = x
+unpackFloat :: Float -> Unpacked
+unpackFloat (Float x) = unpack x
 
--- | Only for a Double that is a Float exactly.
-exactFloat :: Double -> Float
-exactFloat x = Float x
+-- | Only for a number that is a Float exactly.
+exactFloat :: Unpacked -> Float
+exactFloat x = Float (pack x)
 
 addFloats, subtractFloats, multiplyFloats, divideFloats :: Float -> Float -> Float
-addFloats (Float a) (Float b) = Float (roundToSingle (a + b))
-subtractFloats (Float a) (Float b) = Float (roundToSingle (a - b))
-multiplyFloats (Float a) (Float b) = Float (roundToSingle (a * b))
-divideFloats (Float a) (Float b) = Float (roundToSingle (a / b))
+addFloats (Float a) (Float b) = narrow (a + b)
+subtractFloats (Float a) (Float b) = narrow (a - b)
+multiplyFloats (Float a) (Float b) = narrow (a * b)
+divideFloats (Float a) (Float b) = narrow (a / b)
 
 negateFloat, absFloat, sqrtFloat :: Float -> Float
 negateFloat (Float x) = Float (negate x)
 absFloat (Float x) = Float (abs x)
-sqrtFloat (Float x) = Float (roundToSingle (sqrt x))
+sqrtFloat (Float x) = narrow (sqrt x)
 
 atomToFloat :: Atom -> Float
-atomToFloat a = Float (intToDouble roundedSingle (unsafeCoerce a))
+atomToFloat a = exactFloat (roundInt roundedSingle (unsafeCoerce a))
 
 truncateFloat :: Float -> Integer
-truncateFloat (Float x) = wholePart x
+truncateFloat x = wholePart (unpackFloat x)

@@ -12,7 +12,7 @@ import Reduceron.Order
 import Reduceron.Prim
 import Reduceron.Small
 
-{-# NOINLINE widen, exactFloat #-}
+{-# NOINLINE unpackFloat, exactFloat #-}
 
 data Float
 
@@ -42,11 +42,11 @@ instance Ord Float where
   a > b = greaterFloat a b
   a >= b = atLeastFloat a b
 
-widen :: Float -> Double
-widen x = doubleFromSingleBits (floatBits x)
+unpackFloat :: Float -> Unpacked
+unpackFloat x = unpackSingleBits (floatBits x)
 
--- | Only for a Double that is a Float exactly. Then no step of the scaling rounds.
-exactFloat :: Double -> Float
+-- | Only for a number that is a Float exactly. Then no step of the scaling rounds.
+exactFloat :: Unpacked -> Float
 exactFloat x = if signOf x == 0 then magnitude else negateFloat magnitude
   where
     magnitude = case x of
@@ -60,4 +60,4 @@ exactFloat x = if signOf x == 0 then magnitude else negateFloat magnitude
       | otherwise = y
 
 truncateFloat :: Float -> Integer
-truncateFloat x = if absFloat x < atomToFloat 0x40000000 then small (floatToAtom x) else wholePart (widen x)
+truncateFloat x = if absFloat x < atomToFloat 0x40000000 then small (floatToAtom x) else wholePart (unpackFloat x)

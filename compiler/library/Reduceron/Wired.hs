@@ -4,7 +4,6 @@
 module Reduceron.Wired where
 
 import Reduceron.Base
-import Reduceron.Binary64
 import Reduceron.Char
 import Reduceron.Console
 import Reduceron.Double
@@ -23,3 +22,4 @@ import Reduceron.Ratio
 import Reduceron.Read
 import Reduceron.Show
 import Reduceron.Tuple
+import Reduceron.Wide

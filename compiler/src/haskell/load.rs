@@ -191,6 +191,7 @@ impl<'a> Loader<'_, 'a> {
     fn library_module(&mut self, name: &'a str) -> Option<ModuleId> {
         let name = match (name, self.program.hardware) {
             ("Reduceron.Single", Hardware::Floats | Hardware::Wide) => "Reduceron.SingleUnit",
+            ("Reduceron.Wide", Hardware::Wide) => "Reduceron.WideUnit",
             _ => name,
         };
         if let Some(&id) = self.known.get(&(name, true)) {

@@ -65,8 +65,8 @@ fn every_library_module_checks() {
         );
         let (unchecked, loaded) = (program.unchecked.len(), program.modules.len() - 1);
         assert!(entry.is_some(), "{}", diagnostics(program));
-        // Each form of `Float` has a module, and only one is loaded.
-        assert_eq!((unchecked, loaded), (0, library::modules().len() - 1));
+        // `Single` and `Wide` have two forms each, and only one is loaded.
+        assert_eq!((unchecked, loaded), (0, library::modules().len() - 2));
     }
 }
 
