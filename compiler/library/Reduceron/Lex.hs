@@ -15,7 +15,7 @@ import Reduceron.Show
 import Reduceron.Small
 
 -- One copy of each is enough.
-{-# NOINLINE afterSpaces, lex, lexNumeral, lexSome, lexString, readLitChar #-}
+{-# NOINLINE afterSpaces, lex, lexNumeral, lexDecimal, lexMarked, lexSome, digitsValue, lexString, readLitChar #-}
 
 afterSpaces :: String -> String
 afterSpaces (c : cs) | isSpace c = afterSpaces cs
@@ -49,22 +49,25 @@ data Numeral
     Decimal String String String
 
 lexNumeral :: ReadS Numeral
-lexNumeral ('0' : mark : text@(c : _))
-  | (mark == 'x' || mark == 'X') && isHexDigit c = inBase 16 isHexDigit
-  | (mark == 'o' || mark == 'O') && isOctDigit c = inBase 8 isOctDigit
-  where
-    inBase base isValid = [(Whole base digits, rest) | (digits, rest) <- lexSome isValid text]
-lexNumeral text = [numeral whole rest | (whole, rest) <- lexDigits text]
-  where
-    numeral whole ('.' : more) | [(fraction, rest)] <- lexDigits more = scaled (Decimal whole fraction []) whole fraction rest
-    numeral whole rest = scaled (Whole 10 whole) whole [] rest
+lexNumeral text
+  | '0' : more <- text, (digits@(_ : _), rest) <- lexMarked "xX" (lexSome isHexDigit) more = [(Whole 16 digits, rest)]
+  | '0' : more <- text, (digits@(_ : _), rest) <- lexMarked "oO" (lexSome isOctDigit) more = [(Whole 8 digits, rest)]
+  | otherwise = lexDecimal text
 
-    scaled _ whole fraction (e : more) | e == 'e' || e == 'E', [(power, rest)] <- lexPower more = (Decimal whole fraction power, rest)
-    scaled plain _ _ rest = (plain, rest)
-
+lexDecimal :: ReadS Numeral
+lexDecimal text
+  | (whole, more) : _ <- lexDigits text, (fraction, end) <- lexMarked "." lexDigits more, (power, rest) <- lexMarked "eE" lexPower end =
+      [(if null fraction && null power then Whole 10 whole else Decimal whole fraction power, rest)]
+  | otherwise = []
+  where
     lexPower ('-' : more) = [('-' : digits, rest) | (digits, rest) <- lexDigits more]
     lexPower ('+' : more) = lexDigits more
     lexPower more = lexDigits more
+
+-- | Reads one of some marks, and gives what a reader finds after it. If either is missing, it reads nothing.
+lexMarked :: String -> ReadS String -> String -> (String, String)
+lexMarked marks reader (c : more) | c `elem` marks, found : _ <- reader more = found
+lexMarked _ _ text = ([], text)
 
 lexDigits :: ReadS String
 lexDigits text = lexSome isDigit text

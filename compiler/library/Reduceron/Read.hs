@@ -14,6 +14,9 @@ import Reduceron.Num
 import Reduceron.Order
 import Reduceron.Prim
 
+-- One copy of each is enough.
+{-# NOINLINE readsAll, afterMark, readsSigned, readsNatural, readsWhole #-}
+
 type ReadS a = String -> [(a, String)]
 
 class Read a where
@@ -75,8 +78,13 @@ readsSigned bare text = case afterSpaces text of
   '-' : more -> [(negate x, rest) | (x, rest) <- bare (afterSpaces more)]
   start -> bare start
 
+readsNatural :: Num a => ReadS a
+readsNatural text = case lexNumeral text of
+  (Whole base digits, rest) : _ -> [(digitsValue base digits, rest)]
+  _ -> []
+
 readsWhole :: Num a => Int -> ReadS a
-readsWhole _ text = readsSigned (\start -> [(digitsValue base digits, rest) | (Whole base digits, rest) <- lexNumeral start]) text
+readsWhole _ text = readsSigned readsNatural text
 
 instance Read Int where
   readsPrec p text = readsWhole p text

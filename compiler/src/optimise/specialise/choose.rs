@@ -99,6 +99,7 @@ impl Specialiser<'_> {
         if self.up_to < SpecialiseTo::Thunks
             || call.is_partial()
             || !known.is_unshared
+            || self.program.function(producer).is_out_of_line
             || self.graph.nodes[producer].size > LARGEST_PRODUCER
         {
             return false;
