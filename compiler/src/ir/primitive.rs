@@ -33,6 +33,13 @@ pub enum Primitive {
     Whole(&'static Primitive),
 }
 
+/// From the high word of a binary64 power of two to that of its reciprocal, if both are normal.
+fn exact_reciprocal(high: i32) -> Option<i32> {
+    let divisor = f64::from_bits((high as u64) << 32);
+    let is_exact = high << 12 == 0 && divisor.is_normal() && divisor.recip().is_normal();
+    is_exact.then(|| (divisor.recip().to_bits() >> 32) as i32)
+}
+
 impl Primitive {
     pub fn is_comparison(self) -> bool {
         match self {
@@ -87,7 +94,19 @@ impl Primitive {
                 return (Self::Unit(UnitOp::FloatMultiply), args);
             }
         }
-        (self, args)
+        match (self, &args[..]) {
+            (Self::Wide(WideOp::Divide, half), &[a, b, Atom::Int(high), Atom::Int(0)])
+                if let Some(reciprocal) = exact_reciprocal(high) =>
+            {
+                let args = vec![a, b, Atom::Int(reciprocal), Atom::Int(0)];
+                Self::Wide(WideOp::Multiply, half).cheapened(args)
+            }
+            // With the pairs in one order, `x * y` and `y * x` are shared.
+            (Self::Wide(op, _), &[a, b, c, d]) if op.commutes() && (c, d) < (a, b) => {
+                (self, vec![c, d, a, b])
+            }
+            _ => (self, args),
+        }
     }
 
     /// The result for literal operands. `None` for a fault, an effect, or any other operand.
@@ -152,6 +171,31 @@ impl Primitive {
             }
             (Self::Unit(UnitOp::Quot | UnitOp::Div), [Atom::Int(i32::MIN), Atom::Int(-1)]) => None,
             _ => (self.compute(args)).filter(|result| !matches!(result, Atom::Float(_))),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ir::Var;
+
+    fn words(x: f64) -> [Atom; 2] {
+        [x.to_bits() >> 32, x.to_bits()].map(|word| Atom::Int(word as i32))
+    }
+
+    #[test]
+    fn only_a_division_of_doubles_with_an_exact_reciprocal_becomes_a_product() {
+        let x = [0, 1].map(|number| Atom::Var(Var(number)));
+        let cheapened = |op, y| Primitive::Wide(op, Half::Low).cheapened([x, words(y)].concat());
+        assert_eq!(
+            cheapened(WideOp::Divide, -8.0),
+            cheapened(WideOp::Multiply, -0.125)
+        );
+        let largest = 2f64.powi(1023);
+        for y in [3.0, 1.0 + f64::EPSILON, 0.0, f64::INFINITY, largest] {
+            let (op, _) = cheapened(WideOp::Divide, y);
+            assert_eq!(op, Primitive::Wide(WideOp::Divide, Half::Low), "{y}");
         }
     }
 }

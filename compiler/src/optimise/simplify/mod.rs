@@ -15,8 +15,8 @@ use super::occurrences::Occurrences;
 use super::summary::{Summary, evaluates_first, summarise};
 use super::{Options, Pass, sink};
 use crate::ir::{
-    Alternative, Atom, Binding, Case, Expr, FunctionId, JoinPoint, Primitive, Program, Selection,
-    SiteId, Var,
+    Alternative, Atom, Binding, Case, ConstructorId, Expr, FunctionId, JoinPoint, Primitive,
+    Program, Selection, SiteId, Var,
 };
 use rustc_hash::FxHashMap;
 use scope::{Fact, Prefix, Scope};
@@ -224,6 +224,25 @@ impl Simplifier<'_> {
         }
     }
 
+    /// The constructor and the fields of a top-level constant that holds only numbers, as a
+    /// `Double` does.
+    fn constant_of_numbers(&self, atom: Atom) -> Option<(ConstructorId, Vec<Atom>)> {
+        let Atom::Function(id) = atom else {
+            return None;
+        };
+        let function = self.program.function(id);
+        let is_number = |field: &Atom| matches!(field, Atom::Int(_) | Atom::Float(_));
+        match &function.body {
+            Expr::Construct {
+                constructor,
+                fields,
+            } if function.params.is_empty() && fields.iter().all(is_number) => {
+                Some((*constructor, fields.clone()))
+            }
+            _ => None,
+        }
+    }
+
     fn is_evaluated(&self, atom: Atom) -> bool {
         self.scope.fact(atom).is_some() || is_value(self.program, &Expr::Atom(atom))
     }
@@ -361,6 +380,11 @@ impl Simplifier<'_> {
                 self.select(*case, id, Vec::new(), Some(atom), stack)
             }
             (Some(Context::Case { case, .. }), _, Some(Fact::Data(id, fields))) => {
+                self.select(*case, id, fields, Some(atom), stack)
+            }
+            (Some(Context::Case { case, .. }), ..)
+                if let Some((id, fields)) = self.constant_of_numbers(atom) =>
+            {
                 self.select(*case, id, fields, Some(atom), stack)
             }
             (Some(Context::Case { case, .. }), ..) if self.takes_default(&case, atom) => {

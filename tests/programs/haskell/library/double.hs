@@ -12,6 +12,7 @@ main = do
       runs = [encodeFloat (2 ^ 52 + part) e | k <- [0, 1, 13, 24, 25, 27, 39, 51], part <- [2 ^ k, 2 ^ 52 - 2 ^ k], e <- [-52, -51]]
   arithmetic (pairs edges ++ neighbours moderate ++ neighbours tiny ++ zip tiny moderate ++ [(x, x * 1.0000001) | x <- take 30 moderate])
   arithmetic (neighbours runs ++ zip runs (reverse runs) ++ zip runs moderate ++ [(x, x * x) | x <- runs])
-  conversions (edges ++ [-2.5, -1.5, -0.5, 0.5, 1.5, 2.5, 2147483647.5, 4503599627370495.5, 1e25] ++ take 60 moderate)
+  conversions (edges ++ [-2.5, -1.5, -0.5, 0.5, 1.5, 2.5, 1073741823.5, -1073741823.75, 2147483647.5, 4503599627370495.5, 1e25] ++ take 60 moderate)
+  check "by constants" [map exact [x / 2, x / (-0.125), x / 3, x / 8.98846567431158e307, x / 2.2250738585072014e-308] | x <- edges ++ tiny]
   check "ranges" (map (map exact) [[0.1 .. 3], [0, 0.1 .. 1], [1, 0.7 .. -1], take 3 [1e16 ..] :: [Double]])
   check "powers" [map exact [x ^ n, x ^^ negate n] | (x, n) <- zip moderate [0 .. 20 :: Int]]
