@@ -25,3 +25,4 @@ mod run;
 mod space;
 mod study;
 mod support;
+mod wide;

@@ -30,7 +30,7 @@ type Rounding = Atom -> Atom -> Atom -> Atom -> Unpacked
 fromScaled :: Rounding -> Integer -> Atom -> Unpacked
 fromScaled finish n e
   | n == 0 = Zero 0
-  | otherwise = finish (oneIf (isNegative n)) (e + bits - 1) (limbsToAtom (shiftLimbsRight top 28)) (limbsToAtom top &. halfMask |. sticky)
+  | otherwise = finish (oneIf (isNegative n)) (e + bits - 1) (bitsFrom 28 top) (limbsToAtom top &. halfMask |. sticky)
   where
     limbs = magnitudeOf n
     bits = bitsInLimbs limbs
@@ -96,6 +96,17 @@ fractionalPart x = onFinite x (Zero 0) part
         h = if e < 27 then high &. (1 <<. (27 - e) - 1) else 0
         l = if e < 27 then low else low &. (1 <<. (55 - e) - 1)
 
+-- | Gives a function the nearest whole number, as an atom and as a Double. Ties go to the even one. It must fit an atom.
+withNearestWhole :: Double -> (Atom -> Double -> r) -> r
+withNearestWhole x f = let !shifted = x + noFraction in f (lowBitsOf shifted) (shifted - noFraction)
+  where
+    -- From 2^52 up a Double counts in ones, and this is half way to 2^53.
+    noFraction = 6755399441055744
+
+-- | Rounds by correcting the nearest whole number, where that is quick, and otherwise by a general method.
+toWhole :: Integral b => (Atom -> Double -> Atom) -> (Double -> Integer) -> Double -> b
+toWhole correct general !x = fromInteger (if hasQuickDoubles && abs x < 0x40000000 then small (withNearestWhole x correct) else general x)
+
 instance Eq Double where
   a == b = compareDoubles a b == 0
 
@@ -131,7 +142,10 @@ instance Fractional Double where
 
 instance RealFrac Double where
   properFraction x = let parts = unpack x in (fromInteger (wholePart parts), pack (fractionalPart parts))
-  truncate x = fromInteger (wholePart (unpack x))
+  truncate x = toWhole (\n near -> if abs near > abs x then n - signum n else n) (wholePart . unpack) x
+  round x = toWhole const roundByParts x
+  floor x = toWhole (\n near -> if near > x then n - 1 else n) floorByParts x
+  ceiling x = toWhole (\n near -> if near < x then n + 1 else n) ceilingByParts x
 
 instance Floating Double where
   pi = 3.141592653589793

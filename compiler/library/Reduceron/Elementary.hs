@@ -6,12 +6,13 @@ module Reduceron.Elementary where
 
 import Reduceron.Base
 import Reduceron.Binary64
+import Reduceron.Decimal
 import Reduceron.Double
+import Reduceron.Estimate
 import Reduceron.Integer
 import Reduceron.Num
 import Reduceron.Order
 import Reduceron.Prim
-import Reduceron.QuickSine
 import Reduceron.Small
 import Reduceron.Wide
 
@@ -116,12 +117,12 @@ logarithmOfFixed :: Precision -> Fixed -> Fixed
 logarithmOfFixed p x = fixedLogarithm p x (negate p)
 
 exponential, exponentialLessOne, logarithm, logarithmOfOneMore :: Double -> Double
-exponential x = if isNaN x then x else roundedExponential (fixed usualPrecision x)
+exponential x = estimateExponential x `orSlowly` if isNaN x then x else roundedExponential (fixed usualPrecision x)
 exponentialLessOne x
   | isNearZero x = x
   | abs x > 100 = exponential x - 1
   | otherwise = nearest (\p -> fixedExponential p (fixed p x) -! unit p)
-logarithm x = case unpack x of
+logarithm x = estimateLogarithm x `orSlowly` case unpack x of
   Positive _ _ _ | x /= 1 -> case decodeDouble x of (m, e) -> nearest (\p -> fixedLogarithm p m e)
   Zero _ -> negate infinity
   _ -> if x == 1 then 0 else if x > 0 then x else notANumber
@@ -134,7 +135,7 @@ logarithmOfOneMore x
 isNearZero :: Double -> Bool
 isNearZero x = onFinite (unpack x) (not (isInfinite x)) (\_ e _ _ -> e < -60)
 
--- | With the special cases of C's @pow@.
+-- | With the special cases of C's @pow@. A small whole power is quicker to work out exactly.
 power :: Double -> Double -> Double
 power x y
   | y == 0 || x == 1 = 1
@@ -142,7 +143,9 @@ power x y
   | isNaN x || isNaN y = notANumber
   | signOf (unpack x) == 1 = negative
   | x == 0 || isInfinite x || isInfinite y = if differ (x > 1) (y > 0) then 0 else infinity
-  | otherwise = case (decodeDouble x, decodeDouble y) of
+  | y > 2, y <= 24, !n <- atom (wholePart (unpack y)), atomToDouble n == y =
+      case decodeDouble x of (m, e) -> pack (fromScaled rounded (raised m n) (e * n))
+  | otherwise = estimatePower x y `orSlowly` case (decodeDouble x, decodeDouble y) of
       -- A great exponent magnifies the logarithm's error.
       ((m, e), (n, f)) ->
         let !p = usualPrecision + max 0 (min 75 (f + 53))
@@ -165,8 +168,8 @@ turnedSine turns x p = case reduce (fixed wide x) (halfPi wide) of
     wide = p + 15 + onFinite (unpack x) 0 (\_ e _ _ -> max 0 e)
 
 sine, cosine, tangent, arcsine, arccosine, arctangent :: Double -> Double
-sine x = quickSineOr 0 x (\y -> if isNearZero y then y else if isInfinite y then notANumber else nearest (turnedSine 0 y))
-cosine x = quickSineOr 1 x (\y -> if isNaN y || isInfinite y then notANumber else nearest (turnedSine 1 y))
+sine x = estimateSine 0 x `orSlowly` if isNearZero x then x else if isInfinite x then notANumber else nearest (turnedSine 0 x)
+cosine x = estimateSine 1 x `orSlowly` if isNaN x || isInfinite x then notANumber else nearest (turnedSine 1 x)
 tangent x
   | isNearZero x = x
   | isInfinite x = notANumber

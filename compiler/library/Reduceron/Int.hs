@@ -12,9 +12,11 @@ import Reduceron.Order
 import Reduceron.Prim
 import Reduceron.Ratio
 import Reduceron.Small
+import Reduceron.Wide
 
 -- One copy of each slow path is enough.
 {-# NOINLINE addLarge, subtractLarge, multiplyLarge, compareLarge, quotRemLarge, quotRemUnsigned, fromWords, negateIf, shiftWordsLeft #-}
+{-# NOINLINE addWords, subtractWords, multiplyWords, compareWords, divideWords #-}
 
 -- | The high word and the low word.
 data Int = LargeInt !Atom !Atom
@@ -30,10 +32,14 @@ onWords a b f = withWords a (\h l -> withWords b (f h l))
 withWords :: Int -> (Atom -> Atom -> r) -> r
 withWords n f = case n of
   LargeInt high low -> f high low
-  _ -> let !low = payload n; !high = if isLarge n then -1 - low >>. 31 else low >>. 31 in f high low
+  _ -> let !low = payload n; !high = if isLarge n then -1 - signWord low else signWord low in f high low
 
 fromWords :: Atom -> Atom -> Int
-fromWords high low = if high == low >>. 31 then small low else LargeInt high low
+fromWords high low = if high == signWord low then small low else LargeInt high low
+
+-- | Copies the sign into every bit. A branch is quicker than a shift.
+signWord :: Atom -> Atom
+signWord a = if a < 0 then -1 else 0
 
 -- | The nearest atom.
 saturate, saturateLarge :: Int -> Atom
@@ -50,12 +56,10 @@ shiftCount :: Int -> Atom
 shiftCount n = if saturate n < 0 then error "arithmetic overflow: a shift's count is negative" else saturate n
 
 instance Small Int where
-  addLarge a b = onWords a b (\h l h' l' -> fromWords (h + h' + oneIf (below (l + l') l)) (l + l'))
-  subtractLarge a b = onWords a b (\h l h' l' -> fromWords (h - h' - oneIf (below l l')) (l - l'))
-  multiplyLarge a b
-    | isProductSmall a b = small (atom a * atom b)
-    | otherwise = onWords a b (\h l h' l' -> fromWords (highProduct l l' + h * l' + l * h') (l * l'))
-  compareLarge a b = onWords a b (\h l h' l' -> if (if h == h' then below l l' else h < h') then -1 else oneIf (h /= h' || l /= l'))
+  addLarge a b = onWords a b addWords
+  subtractLarge a b = onWords a b subtractWords
+  multiplyLarge a b = if isProductSmall a b then small (atom a * atom b) else onWords a b multiplyWords
+  compareLarge a b = onWords a b compareWords
   quotRemLarge a b = case quotRemUnsigned (negateIf a a) (negateIf b b) of
     (q, r) -> let !rest = negateIf a r in (signed q, rest)
     where
@@ -63,19 +67,18 @@ instance Small Int where
         | xorAtom (highWord a) (highWord b) < 0 = 0 -! q
         | otherwise = if highWord q < 0 then error "arithmetic overflow" else q
 
+-- | These take the high and the low word of each number.
+addWords, subtractWords, multiplyWords :: Atom -> Atom -> Atom -> Atom -> Int
+addWords !h !l !h' !l' = if below (l + l') l then fromWords (h + h' + 1) (l + l') else fromWords (h + h') (l + l')
+subtractWords !h !l !h' !l' = if below l l' then fromWords (h - h' - 1) (l - l') else fromWords (h - h') (l - l')
+multiplyWords !h !l !h' !l' = fromWords (highProduct l l' + h * l' + l * h') (l * l')
+
+compareWords :: Atom -> Atom -> Atom -> Atom -> Atom
+compareWords !h !l !h' !l' = if (if h == h' then below l l' else h < h') then -1 else oneIf (h /= h' || l /= l')
+
 -- | Negates the second number if the first is negative. The least Int stays as it is, which is right for an unsigned reader.
 negateIf :: Int -> Int -> Int
 negateIf sign n = if highWord sign < 0 then 0 -! n else n
-
--- | The high word of an unsigned product, from the products of 16-bit halves.
-highProduct :: Atom -> Atom -> Atom
-highProduct a b = a1 * b1 + middle >>>. 16 + (a0 * b1 + middle &. 0xffff) >>>. 16
-  where
-    !a0 = a &. 0xffff
-    !a1 = a >>>. 16
-    !b0 = b &. 0xffff
-    !b1 = b >>>. 16
-    !middle = a1 * b0 + (a0 * b0) >>>. 16
 
 quotRemUnsigned :: Int -> Int -> (Int, Int)
 quotRemUnsigned n d = onWords n d divideWords

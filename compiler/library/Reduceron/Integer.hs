@@ -8,6 +8,7 @@ import Reduceron.Enum
 import Reduceron.Foldable
 import Reduceron.Int
 import Reduceron.Ix
+import Reduceron.Lehmer
 import Reduceron.Limbs
 import Reduceron.Num
 import Reduceron.Order
@@ -17,7 +18,7 @@ import Reduceron.Small
 import Reduceron.Wide
 
 -- One copy of each slow path is enough.
-{-# NOINLINE addLarge, subtractLarge, multiplyLarge, compareLarge, quotRemLarge, addSigned #-}
+{-# NOINLINE addLarge, subtractLarge, multiplyLarge, compareLarge, quotRemLarge, addSigned, commonDivisorLarge #-}
 {-# NOINLINE magnitudeOf, fromMagnitude, integerFromDigits, truncateToInt, widenToInteger, unsignedLimbs, integerBits, scaleInteger #-}
 
 -- | Whether it is negative, and its magnitude.
@@ -81,6 +82,9 @@ addSigned a negative y
   where
     !x = magnitudeOf a
 
+commonDivisorLarge :: Integer -> Integer -> Integer
+commonDivisorLarge a b = fromMagnitude False (commonDivisorOfLimbs (magnitudeOf a) (magnitudeOf b))
+
 differ :: Bool -> Bool -> Bool
 differ a b = if a then not b else b
 
@@ -130,6 +134,7 @@ instance Integral Integer where
   toInteger n = n
   isEven n = sameOr n (\large -> lowestLimb (magnitudeOf large)) &. 1 == 0
   halve n = shiftRightOr n 1 (\large count -> scaleInteger large (negate count))
+  commonDivisor !a !b = if areAtoms a b then absSmall (small (commonDivisorOfAtoms (atom a) (atom b))) else commonDivisorLarge a b
 
 instance Enum Integer where
   succ n = n + 1

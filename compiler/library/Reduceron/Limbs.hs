@@ -16,7 +16,8 @@ infixr 5 :>
 
 -- Copies of these loops would cost more templates than they save cycles.
 {-# NOINLINE turnOnto, fromBackwards, limbsOf, limbsToAtom, bitsInLimbs, compareLimbs, addLimbs, subtractLimbs, carryInto, addMultiple #-}
-{-# NOINLINE multiplyLimbs, shiftLimbsLeft, shiftLimbsRight, anyBitBelow, divideByLimb, divideLimbs, takeMultiple, addBack #-}
+{-# NOINLINE multiplyLimbs, shiftLimbsLeft, shiftLimbsRight, bitsFrom, anyBitBelow, divideByLimb, divideLimbs #-}
+{-# NOINLINE divideSteps, guessLimb, takeMultiple, addBack #-}
 
 -- | The lowest limb comes first, and the last is not 0. Lists called @backwards@ start from the highest, which may be 0.
 data Limbs = End | !Atom :> !Limbs
@@ -79,15 +80,21 @@ addLimbs a b = go 0 End a b
   where
     go :: Atom -> Limbs -> Limbs -> Limbs -> Limbs
     go !carry !backwards End ys = carryInto carry backwards ys
-    go !carry !backwards xs End = carryInto carry backwards xs
-    go !carry !backwards (x :> xs) (y :> ys) =
-      let !total = x + y + carry in go (total >>. limbBits) (total &. limbMask :> backwards) xs ys
+    go !carry !backwards (x :> xs) ys = let !part = x + carry in case ys of
+      End -> carryInto carry backwards (x :> xs)
+      y :> more -> splitSum (part + y) (\high low -> go high (low :> backwards) xs more)
 subtractLimbs a b = go 0 End a b
   where
     go :: Atom -> Limbs -> Limbs -> Limbs -> Limbs
-    go !carry !backwards (x :> xs) (y :> ys) =
-      let !total = x - y + carry in go (total >>. limbBits) (total &. limbMask :> backwards) xs ys
-    go !carry !backwards xs _ = carryInto carry backwards xs
+    go _ !backwards End _ = fromBackwards backwards
+    go !carry !backwards (x :> xs) ys = let !part = x + carry in case ys of
+      End -> carryInto carry backwards (x :> xs)
+      y :> more -> splitDifference (part - y) (\high low -> go high (low :> backwards) xs more)
+
+-- | These give their last argument a carry and a limb. A branch is quicker than a shift.
+splitSum, splitDifference :: Atom -> (Atom -> Atom -> r) -> r
+splitSum !total done = if total <= limbMask then done 0 total else let !low = total &. limbMask in done 1 low
+splitDifference !total done = if total >= 0 then done 0 total else let !low = total &. limbMask in done (-1) low
 
 -- | Ends a loop: adds its last carry, which may be negative, to the limbs that it did not reach.
 carryInto :: Atom -> Limbs -> Limbs -> Limbs
@@ -106,6 +113,8 @@ addMultiple a k b = go 0 End a b
 
 -- | Makes one pass over the greater number for each limb of the lesser.
 multiplyLimbs :: Limbs -> Limbs -> Limbs
+multiplyLimbs (k :> End) b = addMultiple End k b
+multiplyLimbs !a (k :> End) = addMultiple End k a
 multiplyLimbs a b = if compareLimbs a b < 0 then go End End a b else go End End b a
   where
     go :: Limbs -> Limbs -> Limbs -> Limbs -> Limbs
@@ -125,6 +134,11 @@ shiftLimbsRight limbs@(_ :> higher) count
   | count == 0 = limbs
   | otherwise = higherLimbs (shiftLimbsLeft limbs (limbBits - count))
 
+-- | The 32 bits from this place up.
+bitsFrom :: Atom -> Limbs -> Atom
+bitsFrom _ End = 0
+bitsFrom place (x :> xs) = if place >= limbBits then bitsFrom (place - limbBits) xs else x >>. place |. limbsToAtom xs <<. (limbBits - place)
+
 -- | Whether a shift to the right by this count would drop a 1.
 anyBitBelow :: Atom -> Limbs -> Bool
 anyBitBelow _ End = False
@@ -134,7 +148,10 @@ anyBitBelow count (x :> xs) = if count > limbBits then x /= 0 || anyBitBelow (co
 data Division = Division !Limbs !Limbs
 
 divideByLimb :: Limbs -> Atom -> Division
-divideByLimb n d = go 0 End (turnOnto n End)
+divideByLimb n d = case turnOnto n End of
+  End -> Division End End
+  -- The first limb needs no more than the machine's own divider.
+  x :> backwards -> let !q = quotAtom x d in go (x - q * d) (pushLimb q End) backwards
   where
     go :: Atom -> Limbs -> Limbs -> Division
     go !r !quotient End = Division quotient (pushLimb r End)
@@ -143,31 +160,46 @@ divideByLimb n d = go 0 End (turnOnto n End)
 -- | Knuth's Algorithm D. Rather than scale both numbers, it guesses each limb from the divisor's top bits: one more than a limb has.
 divideLimbs :: Limbs -> Limbs -> Division
 divideLimbs _ End = error "divide by zero"
-divideLimbs n (d :> End) = divideByLimb n d
+divideLimbs n (d :> End)
+  | d &. (d - 1) == 0 = Division (shiftLimbsRight n (bitLength d - 1)) (pushLimb (lowestLimb n &. (d - 1)) End)
+  | otherwise = divideByLimb n d
 divideLimbs n d
   | compareLimbs n d < 0 = Division End n
   | otherwise = start (0 :> End) (higherLimbs d) (turnOnto n End)
   where
-    backwardsD = turnOnto d End
-    spare = bitLength (lowestLimb backwardsD) - 1
-    topOfD = joined (lowestLimb backwardsD) (lowestLimb (higherLimbs backwardsD))
-    joined upper lower = upper <<. (limbBits - spare) |. lower >>. spare
-
-    -- The remainder always has as many limbs as the divisor, and is kept backwards.
     start !r (_ :> more) (x :> xs) = start (x :> r) more xs
-    start !r _ xs = next End (turnOnto r End) xs
+    start !r _ xs =
+      let !backwards = turnOnto d End
+          !spare = bitLength (lowestLimb backwards) - 1
+          !top = topBits spare (lowestLimb backwards) (lowestLimb (higherLimbs backwards))
+          -- Every step reads the divisor. A new copy is on the chip, though the original may be in far memory.
+          !divisor = Divisor (turnOnto backwards End) spare top
+       in divideSteps divisor End (turnOnto r End) xs
 
-    next !quotient !r End = Division quotient (fromBackwards r)
-    next !quotient !r (x :> xs) =
-      let !second = lowestLimb (higherLimbs r)
-          !third = case higherLimbs (higherLimbs r) of { End -> x; y :> _ -> y }
-       in divideTwoLimbs (joined (lowestLimb r) second) (joined second third &. limbMask) topOfD $ \guess _ ->
-            settle quotient guess (takeMultiple guess 0 End (x :> turnOnto r End) d) xs
+-- | Its limbs, the place of the leading bit in the highest of them, and its 'topBits'.
+data Divisor = Divisor !Limbs !Atom !Atom
 
+-- | Two limbs without the low bits of the second.
+topBits :: Atom -> Atom -> Atom -> Atom
+topBits spare upper lower = upper <<. (limbBits - spare) |. lower >>. spare
+
+-- | Takes the quotient so far, the remainder and the rest of the dividend. Those two are backwards, and the remainder
+-- always has as many limbs as the divisor.
+divideSteps :: Divisor -> Limbs -> Limbs -> Limbs -> Division
+divideSteps !_ !quotient !r End = Division quotient (fromBackwards r)
+divideSteps divisor@(Divisor d _ _) !quotient !r (x :> xs) =
+  let !guess = guessLimb divisor x r in settle guess (takeMultiple guess 0 End (x :> turnOnto r End) d)
+  where
     -- A guess that was too great leaves the top limb negative.
-    settle !quotient !q window xs
-      | lowestLimb window < 0 = settle quotient (q - 1) (addBack 0 End (turnOnto window End) d) xs
-      | otherwise = next (pushLimb q quotient) (higherLimbs window) xs
+    settle !q window
+      | lowestLimb window < 0 = settle (q - 1) (addBack 0 End (turnOnto window End) d)
+      | otherwise = divideSteps divisor (pushLimb q quotient) (higherLimbs window) xs
+
+-- | The next limb of the quotient or a little more, from the dividend's next limb and the remainder.
+guessLimb :: Divisor -> Atom -> Limbs -> Atom
+guessLimb (Divisor _ spare top) !x (first :> second :> rest) =
+  let !third = case rest of { End -> x; y :> _ -> y }
+   in divideTwoLimbs (topBits spare first second) (topBits spare second third &. limbMask) top const
 
 -- | Takes @k@ times the last number from the one before it, which has one more limb. Gives the difference backwards.
 takeMultiple :: Atom -> Atom -> Limbs -> Limbs -> Limbs -> Limbs
@@ -176,5 +208,5 @@ takeMultiple _ !borrow !backwards xs _ = lowestLimb xs - borrow :> backwards
 
 -- | As 'takeMultiple' would with a @k@ of -1.
 addBack :: Atom -> Limbs -> Limbs -> Limbs -> Limbs
-addBack !carry !backwards (x :> xs) (y :> ys) = let !total = x + y + carry in addBack (total >>. limbBits) (total &. limbMask :> backwards) xs ys
+addBack !carry !backwards (x :> xs) (y :> ys) = splitSum (x + carry + y) (\high low -> addBack high (low :> backwards) xs ys)
 addBack !carry !backwards xs _ = lowestLimb xs + carry :> backwards

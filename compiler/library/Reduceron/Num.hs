@@ -52,9 +52,11 @@ class (Real a, Enum a) => Integral a where
   toNum :: Num b => a -> b
   isEven :: a -> Bool
   halve :: a -> a
+  commonDivisor :: a -> a -> a
   toNum n = fromInteger (toInteger n)
   isEven n = rem n 2 == 0
   halve n = quot n 2
+  commonDivisor a b = if b == 0 then abs a else commonDivisor b (rem a b)
 
 class Num a => Fractional a where
   (/) :: a -> a -> a
@@ -83,15 +85,21 @@ class (Real a, Fractional a) => RealFrac a where
   properFraction :: Integral b => a -> (b, a)
   truncate, round, ceiling, floor :: Integral b => a -> b
   truncate x = fst (properFraction x)
-  ceiling x = case properFraction x of (n, r) -> if r > 0 then n + 1 else n
-  floor x = case properFraction x of (n, r) -> if r < 0 then n - 1 else n
-  round x = case properFraction x of
-    (n, r) ->
-      let away = if r < 0 then n - 1 else n + 1
-       in case compare (abs r + abs r) 1 of
-            LT -> n
-            EQ -> if even n then n else away
-            GT -> away
+  ceiling x = ceilingByParts x
+  floor x = floorByParts x
+  round x = roundByParts x
+
+{-# NOINLINE ceilingByParts, floorByParts, roundByParts #-}
+ceilingByParts, floorByParts, roundByParts :: (RealFrac a, Integral b) => a -> b
+ceilingByParts x = case properFraction x of (n, r) -> if r > 0 then n + 1 else n
+floorByParts x = case properFraction x of (n, r) -> if r < 0 then n - 1 else n
+roundByParts x = case properFraction x of
+  (n, r) ->
+    let away = if r < 0 then n - 1 else n + 1
+     in case compare (abs r + abs r) 1 of
+          LT -> n
+          EQ -> if even n then n else away
+          GT -> away
 
 class (RealFrac a, Floating a) => RealFloat a where
   floatRadix :: a -> Integer
@@ -123,7 +131,7 @@ even n = isEven n
 odd n = not (isEven n)
 
 gcd, lcm :: Integral a => a -> a -> a
-gcd a b = if b == 0 then abs a else gcd b (rem a b)
+gcd a b = commonDivisor a b
 lcm a b = if b == 0 || a == 0 then 0 else abs (quot a (gcd a b) * b)
 
 (^) :: (Num a, Integral b) => a -> b -> a

@@ -26,6 +26,10 @@ unpack (Double x) = x
 doubleFromBits :: Atom -> Atom -> Double
 doubleFromBits high low = Double (unpackBits high low)
 
+-- | The low word of a normal number's IEEE bits.
+lowBitsOf :: Double -> Atom
+lowBitsOf (Double x) = onFinite x 0 (\_ _ high low -> high <<. 25 |. low >>. 3)
+
 atomToDouble :: Atom -> Double
 atomToDouble a = Double (roundInt rounded (unsafeCoerce a))
 
@@ -67,3 +71,13 @@ multiplySubtract k y x borrow done =
 -- have one bit more. A quotient that is no limb becomes the greatest, and then the remainder means nothing.
 divideTwoLimbs :: Atom -> Atom -> Atom -> (Atom -> Atom -> r) -> r
 divideTwoLimbs high low d done = let !n = high <<. limbBits + low; !q = min limbMask (quotAtom n d) in done q (n - q * d)
+
+-- | The high word of an unsigned product, from the products of 16-bit halves.
+highProduct :: Atom -> Atom -> Atom
+highProduct a b = a1 * b1 + middle >>>. 16 + (a0 * b1 + middle &. 0xffff) >>>. 16
+  where
+    !a0 = a &. 0xffff
+    !a1 = a >>>. 16
+    !b0 = b &. 0xffff
+    !b1 = b >>>. 16
+    !middle = a1 * b0 + (a0 * b0) >>>. 16

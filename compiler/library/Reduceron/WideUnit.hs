@@ -2,9 +2,9 @@
 
 -- | "Reduceron.Wide" for a machine with a wide unit, where a Double is its IEEE bits and a limb has 30.
 module Reduceron.WideUnit
-  ( hasQuickDoubles, Double, pack, unpack, doubleFromBits, atomToDouble, addDoubles, subtractDoubles, multiplyDoubles, divideDoubles
-  , negateDouble, absDouble, sqrtDouble, compareDoubles
-  , limbBits, limbMask, decimalLimb, decimalLimbZeros, multiplyAdd, multiplySubtract, divideTwoLimbs
+  ( hasQuickDoubles, Double, pack, unpack, doubleFromBits, lowBitsOf, atomToDouble
+  , addDoubles, subtractDoubles, multiplyDoubles, divideDoubles, negateDouble, absDouble, sqrtDouble, compareDoubles
+  , limbBits, limbMask, decimalLimb, decimalLimbZeros, multiplyAdd, multiplySubtract, divideTwoLimbs, highProduct
   ) where
 
 import Reduceron.Base
@@ -52,6 +52,9 @@ unpack (Double high low) = unpackBits high low
 doubleFromBits :: Atom -> Atom -> Double
 doubleFromBits high low = Double high low
 
+lowBitsOf :: Double -> Atom
+lowBitsOf (Double _ low) = low
+
 -- | The low word of a number just above 2^52 counts in ones.
 atomToDouble :: Atom -> Double
 atomToDouble a = subtractDoubles (Double 0x43300000 (xorAtom a 0x80000000)) (Double 0x43300000 0x80000000)
@@ -83,3 +86,9 @@ multiplySubtract k y x borrow done = multiplyAdd k y (xorAtom limbMask x) borrow
 
 divideTwoLimbs :: Atom -> Atom -> Atom -> (Atom -> Atom -> r) -> r
 divideTwoLimbs high low d done = let !q = quotientOfLimbs high low d 0; !r = remainderOfLimbs high low d 0 in done q r
+
+-- A carry leaves out 30 bits, so the high word is the carry of a quarter of the product.
+highProduct :: Atom -> Atom -> Atom
+highProduct a b
+  | b >= 0 && b <= limbMask = carryOfProduct a b 0 0 >>>. 2
+  | otherwise = carryOfProduct a (b >>>. 2) (carryOfProduct a ((b &. 3) <<. 28) 0 0) 0

@@ -9,6 +9,7 @@ main = do
   sequence_ [check name (map (exact . f) xs) | (name, f) <- [("exp", exp), ("log", log), ("sin", sin), ("cos", cos), ("tan", tan), ("asin", asin), ("acos", acos), ("atan", atan)]]
   sequence_ [check name (map (exact . single . f) xs) | (name, f) <- [("sinh", sinh), ("cosh", cosh), ("tanh", tanh), ("asinh", asinh), ("acosh", acosh), ("atanh", atanh)]]
   check "**" [exact (x ** y) | (x, y) <- pairs (specials ++ [3, -0.5]) ++ neighbours (drop 8 xs) ++ [(10, 15), (2, -1074), (1.0000001, 1e9)]]
+  check "whole powers" [exact (x ** y) | (x, y) <- zip (drop 8 xs) [3 ..]]
   check "atan2" [exact (atan2 y x) | (y, x) <- pairs [0, -0, 1, -2, 1 / 0 :: Double]]
   where
     single :: Double -> Float
