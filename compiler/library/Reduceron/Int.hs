@@ -16,7 +16,7 @@ import Reduceron.Wide
 
 -- One copy of each slow path is enough.
 {-# NOINLINE addLarge, subtractLarge, multiplyLarge, compareLarge, quotRemLarge, quotRemUnsigned, fromWords, negateIf, shiftWordsLeft #-}
-{-# NOINLINE addWords, subtractWords, multiplyWords, compareWords, divideWords #-}
+{-# NOINLINE addWords, subtractWords, multiplyWords, compareWords, divideWords, quotRemSigned #-}
 
 -- | The high word and the low word.
 data Int = LargeInt !Atom !Atom
@@ -60,12 +60,15 @@ instance Small Int where
   subtractLarge a b = onWords a b subtractWords
   multiplyLarge a b = if isProductSmall a b then small (atom a * atom b) else onWords a b multiplyWords
   compareLarge a b = onWords a b compareWords
-  quotRemLarge a b = case quotRemUnsigned (negateIf a a) (negateIf b b) of
-    (q, r) -> let !rest = negateIf a r in (signed q, rest)
-    where
-      signed q
-        | xorAtom (highWord a) (highWord b) < 0 = 0 -! q
-        | otherwise = if highWord q < 0 then error "arithmetic overflow" else q
+  quotRemLarge a b = onWords a b (\h l h' l' -> if h |. h' >= 0 then divideWords h l h' l' else quotRemSigned a b)
+
+quotRemSigned :: Int -> Int -> (Int, Int)
+quotRemSigned a b = case quotRemUnsigned (negateIf a a) (negateIf b b) of
+  (q, r) -> let !rest = negateIf a r in (signed q, rest)
+  where
+    signed q
+      | xorAtom (highWord a) (highWord b) < 0 = 0 -! q
+      | otherwise = if highWord q < 0 then error "arithmetic overflow" else q
 
 -- | These take the high and the low word of each number.
 addWords, subtractWords, multiplyWords :: Atom -> Atom -> Atom -> Atom -> Int
@@ -84,21 +87,27 @@ quotRemUnsigned :: Int -> Int -> (Int, Int)
 quotRemUnsigned n d = onWords n d divideWords
 
 -- | Restoring division, a bit at a time. The dividend shifts left into the remainder, and the quotient follows it in.
+-- Powers of two need only shifts, and the wide unit can take the last 30 steps.
 divideWords :: Atom -> Atom -> Atom -> Atom -> (Int, Int)
 divideWords nHigh nLow dHigh dLow
-  | dHigh == 0 && dLow >= 0 && nHigh >= 0 = narrow 32 (remAtom nHigh dLow) nLow
+  | dHigh |. dLow == 0 = error "divide by zero"
+  | dHigh |. dLow &. (dLow - 1) == 0 =
+      let !count = bitLength (dLow - 1) in both (fromWords (nHigh >>>. count) (nHigh <<. (32 - count) |. nLow >>>. count)) (small (nLow &. (dLow - 1)))
+  | dHigh == 0 && dLow |. nHigh >= 0 = let !top = quotAtom nHigh dLow in narrow top 32 (nHigh - top * dLow) nLow
+  | dLow == 0 && dHigh |. nHigh >= 0 = let !q = quotAtom nHigh dHigh in both (small q) (fromWords (nHigh - q * dHigh) nLow)
   | dHigh /= 0 || below nHigh dLow = wide 32 0 nHigh nLow 0
-  | dLow == 0 = error "divide by zero"
   | otherwise = wide 64 0 0 nHigh nLow
   where
-    shiftIn high low = high + high - low >>. 31
+    shiftIn high low = high + high - signWord low
+    both !q !r = (q, r)
 
-    narrow :: Atom -> Atom -> Atom -> (Int, Int)
-    narrow !steps !r !q
-      | steps == 0 = let !quotient = fromWords (quotAtom nHigh dLow) q in (quotient, small r)
+    narrow :: Atom -> Atom -> Atom -> Atom -> (Int, Int)
+    narrow !top !steps !r !q
+      | limbBits == 30 && steps == 30 = divideTwoLimbs r (q >>>. 2) dLow (\low rest -> both (fromWords top (q <<. 30 |. low)) (small rest))
+      | steps == 0 = both (fromWords top q) (small r)
       | otherwise =
           let !less = (if q < 0 then r + 1 else r) + r - dLow
-           in if less < 0 then narrow (steps - 1) (less + dLow) (q + q) else narrow (steps - 1) less (q + q + 1)
+           in if less < 0 then narrow top (steps - 1) (less + dLow) (q + q) else narrow top (steps - 1) less (q + q + 1)
 
     wide :: Atom -> Atom -> Atom -> Atom -> Atom -> (Int, Int)
     wide !steps !rHigh !rLow !qHigh !qLow

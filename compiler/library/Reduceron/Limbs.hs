@@ -37,7 +37,7 @@ pushLimb x xs = x :> xs
 
 -- | The limbs of an atom that has no sign.
 limbsOf :: Atom -> Limbs
-limbsOf n = if n == 0 then End else n &. limbMask :> limbsOf (n >>>. limbBits)
+limbsOf n = if n &. limbMask == n then pushLimb n End else n &. limbMask :> limbsOf (n >>>. limbBits)
 
 lowestLimb :: Limbs -> Atom
 lowestLimb End = 0
@@ -50,6 +50,7 @@ higherLimbs (_ :> xs) = xs
 -- | The low 32 bits.
 limbsToAtom :: Limbs -> Atom
 limbsToAtom End = 0
+limbsToAtom (x :> End) = x
 limbsToAtom limbs@(x :> xs) = x |. (if limbBits == 30 then 0 else lowestLimb xs <<. limbBits) |. lowestLimb (fromBit30 limbs) <<. 30
 
 -- | Drops the low 30 bits.
@@ -160,6 +161,12 @@ divideByLimb n d = case turnOnto n End of
 -- | Knuth's Algorithm D. Rather than scale both numbers, it guesses each limb from the divisor's top bits: one more than a limb has.
 divideLimbs :: Limbs -> Limbs -> Division
 divideLimbs _ End = error "divide by zero"
+divideLimbs n d@(0 :> _) = withoutZeros End n d
+  where
+    -- For each low limb of the divisor that is 0, one of the dividend's goes straight to the remainder.
+    withoutZeros !backwards (x :> xs) (0 :> ys) = withoutZeros (x :> backwards) xs ys
+    withoutZeros _ End _ = Division End n
+    withoutZeros !backwards xs ys = case divideLimbs xs ys of Division q r -> Division q (carryInto 0 backwards r)
 divideLimbs n (d :> End)
   | d &. (d - 1) == 0 = Division (shiftLimbsRight n (bitLength d - 1)) (pushLimb (lowestLimb n &. (d - 1)) End)
   | otherwise = divideByLimb n d

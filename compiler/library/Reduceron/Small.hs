@@ -84,7 +84,7 @@ quotRemSmall, divModSmall, divModLarge :: Small a => a -> a -> (a, a)
 quotRemSmall a b = if areAtoms a b && atom b /= -1 then withRemainder quotAtom (atom a) (atom b) else quotRemLarge a b
 divModSmall a b = if areAtoms a b && atom b /= -1 then withRemainder divAtom (atom a) (atom b) else divModLarge a b
 divModLarge a b = case quotRemLarge a b of
-  (q, r) -> if r /= 0 && xorAtom (compareLarge r 0) (compareLarge b 0) < 0 then (q -! 1, r +! b) else (q, r)
+  (q, r) -> if (if b < 0 then r > 0 else r < 0) then (q -! 1, r +! b) else (q, r)
 
 -- | Pairs the quotient of two atoms with their remainder. Multiplying is quicker than dividing again.
 withRemainder :: Small a => (Atom -> Atom -> Atom) -> Atom -> Atom -> (a, a)

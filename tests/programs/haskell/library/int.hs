@@ -12,6 +12,9 @@ main = do
   let randoms = take 150 (randomWholes 4 1) :: [Int]
       cases = pairs edges ++ neighbours randoms
   arithmetic cases
+  -- Each of these kinds of divisor has a method of its own.
+  let divisors = map bit [0 .. 62] ++ [3 * bit k | k <- [28 .. 40]] ++ filter (/= 0) (randomWholes 2 6)
+  check "divisors" [divMod a b | (a, b) <- zip randoms divisors]
   bitwise cases
   check "powers of two" [[quot a 8, rem a 8, div a 4, mod a 4, quot a 1, rem a 1, quot a 0x40000000, rem a 0x40000000] | a <- edges ++ randoms]
   check "both results" [let !r = rem a b; !q = quot a b; !d = div a b; !m = mod a b in [r, q, d, m] | (a, b) <- cases, b /= 0, a /= minBound]
