@@ -5,7 +5,7 @@ use std::fmt;
 
 use reduceron_formats::{Config, Geometry, Image};
 
-use crate::codegen::{FlowGraph, INLINE_LIMITS, Overlap, Style, TooLarge};
+use crate::codegen::{FlowGraph, INLINE_LIMITS, InlineLimits, Overlap, Style, TooLarge};
 use crate::ir::Program;
 use crate::optimise::{Inlining, Level, Options, Pass, optimise, size};
 
@@ -13,8 +13,8 @@ use crate::optimise::{Inlining, Level, Options, Pass, optimise, size};
 const MOST_BUDGETS: usize = 3;
 /// With a template cache, how many times its own size a large program may grow to.
 const CACHED_GROWTH: usize = 6;
-/// The greatest [`Style::inline_limit`] for a program that does not fit on the chip.
-const CACHED_INLINE_LIMIT: usize = 24;
+/// The inlining that gains even if the program's common code does not fit on the chip.
+const CACHED_INLINE_LIMITS: InlineLimits = &[24];
 
 /// One way to compile the program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,17 +53,16 @@ pub fn fit(program: &Program, config: &Config, options: &Options) -> Result<Fitt
     while let Some(attempt) = attempts.pop_front() {
         match stages.run(attempt, program, config, options) {
             // Inlining gains less than the misses of the template cache would cost.
-            Some(Ok(image))
+            Ok(image)
                 if !is_on_chip(&image)
                     && fitted.as_ref().is_some_and(|(best, _)| is_on_chip(best)) => {}
             // Spare templates go to inlining, which is tried only once the program fits without.
-            Some(Ok(image)) => {
-                attempts = attempt.with_inlining(options, is_on_chip(&image));
+            Ok(image) => {
+                attempts = attempt.with_inlining(options, &config.geometry, is_on_chip(&image));
                 fitted = Some((image, attempt));
             }
-            None => attempts.push_front(attempt.with_fewer_params()),
-            Some(Err(_)) if fitted.is_some() => {}
-            Some(Err(miss)) => {
+            Err(_) if fitted.is_some() => {}
+            Err(miss) => {
                 nearest = nearest_of(nearest.into_iter().chain([miss]));
                 if attempts.is_empty() {
                     misses.extend(nearest.take());
@@ -143,26 +142,25 @@ impl Attempt {
     }
 
     /// The attempts that could improve on this one, which fitted.
-    fn with_inlining(self, options: &Options, is_on_chip: bool) -> VecDeque<Self> {
+    fn with_inlining(
+        self,
+        options: &Options,
+        geometry: &Geometry,
+        is_on_chip: bool,
+    ) -> VecDeque<Self> {
         let may_inline = self.level == Level::O2
             && options.inlining == Inlining::Default
             && self.style.speculations > 0
-            && self.style.inline_limit == 0;
-        let inlining = |limit| {
+            && self.style.inline_limits.is_empty();
+        let inlining = |limits| {
             let mut attempt = self;
-            attempt.style.inline_limit = limit;
-            (may_inline && (is_on_chip || limit <= CACHED_INLINE_LIMIT)).then_some(attempt)
+            attempt.style.inline_limits = limits;
+            if is_on_chip || limits > CACHED_INLINE_LIMITS {
+                attempt.style.most_common = geometry.templates;
+            }
+            may_inline.then_some(attempt)
         };
         INLINE_LIMITS.into_iter().filter_map(inlining).collect()
-    }
-
-    fn with_fewer_params(mut self) -> Self {
-        assert!(
-            !self.style.few_params,
-            "as many arguments as there are registers can always be gathered"
-        );
-        self.style.few_params = true;
-        self
     }
 
     /// What the optimiser is asked for in this attempt.
@@ -185,24 +183,22 @@ struct Stages {
 }
 
 impl Stages {
-    /// `None` if register allocation fails, as [`FlowGraph::new`] describes.
     fn run(
         &mut self,
         attempt: Attempt,
         program: &Program,
         config: &Config,
         options: &Options,
-    ) -> Option<Result<Image, TooLarge>> {
+    ) -> Result<Image, TooLarge> {
         let (options, style) = (attempt.options(config, options), attempt.style);
         self.optimised.take_if(|(last, _)| *last != options);
         let (_, optimised) = self.optimised.get_or_insert_with(|| {
             self.graph = None;
             (options.clone(), optimise(program.clone(), &options))
         });
-        if !self.graph.as_ref().is_some_and(|graph| graph.suits(style)) {
-            self.graph = FlowGraph::new(optimised, config, style);
-        }
-        Some(self.graph.as_ref()?.image(optimised, config, style))
+        self.graph.take_if(|graph| !graph.suits(style));
+        let graph = (self.graph).get_or_insert_with(|| FlowGraph::new(optimised, config, style));
+        graph.image(optimised, config, style)
     }
 }
 

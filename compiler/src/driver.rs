@@ -134,7 +134,7 @@ impl Source<'_> {
                 return Ok(passes(program, &options));
             }
             let program = optimise(program, &options);
-            let graph = || FlowGraph::new(&program, config, style).expect("this attempt fitted");
+            let graph = || FlowGraph::new(&program, config, style);
             Ok(match stage {
                 Stage::Graph => graph().to_string(),
                 Stage::Schedule => graph().show_schedule(config, style),

@@ -7,7 +7,7 @@ use crate::{Source, Stage};
 
 const COUNTDOWN: &str = "
 down n = if n == 0 then [] else n : down (n - 1)
-main = case down 3 of _ : m : _ -> m";
+main = ld32 0 0 down";
 
 /// The paragraphs that are about `down`, and the headings of the passes.
 fn about_down(stage: Stage) -> String {

@@ -84,8 +84,8 @@ fn both_presets_hold_a_million_nodes_a_million_frames_and_five_thousand_lines() 
             "(1000000,1784293664)",
             &[Task::Eviction, Task::Fetch],
         );
-        let deep = "main = foldr (+) 0 [1 .. 1000000]";
-        check_run(deep, config, "1784293664", &[Task::Refill]);
+        let deep = "main = foldr (-) 0 [1 .. 1000000]";
+        check_run(deep, config, "-500000", &[Task::Refill]);
         check_run(&long, config, &result, &[Task::TemplateMiss]);
     });
 }
@@ -128,13 +128,13 @@ fn each_clock_that_another_memory_waits_is_one_more_cycle() {
             self.0
         }
     }
-    let image = reduceron::compile("main = foldr (+) 0 [1 .. 500]", &small()).unwrap();
+    let image = reduceron::compile("main = foldr (-) 0 [1 .. 500]", &small()).unwrap();
     let [none, one, five] = [0, 1, 5].map(|wait| {
         let machine = Machine::new(&small(), &image).unwrap();
         let mut machine = machine.with_far_timing(Fixed(wait));
         let mut console = Console::new(std::io::empty(), std::io::sink());
         machine.run(&mut console, MAX_CYCLES);
-        assert_eq!(console.result, b"125250");
+        assert_eq!(console.result, b"-250");
         machine.counters().cycles
     });
     assert!(one > none);
@@ -148,7 +148,7 @@ fn a_full_far_memory_is_a_fault_that_names_what_filled_it() {
             "main = let xs = [1 ..] in length xs + sum xs",
             StopCode::HeapExhausted,
         ),
-        ("f n = 1 + f (n + 1)\nmain = f 0", StopCode::StackExhausted),
+        ("f n = 1 - f (n + 1)\nmain = f 0", StopCode::StackExhausted),
     ] {
         let verdict = bench(source, &small()).run(2_000_000);
         assert!(
@@ -182,7 +182,7 @@ fn a_major_collection_marks_more_than_its_work_list_holds() {
 #[test]
 fn a_selector_that_has_been_evicted_keeps_no_tuple_alive() {
     // `deep` evicts the selector early, and the list is then far longer than far memory.
-    let consumer = "deep 0 = 0\ndeep n = 1 + deep (n - 1)\n\
+    let consumer = "deep 0 = 0\ndeep n = max n (deep (n - 1))\n\
         count !t [] = t\ncount !t (x : xs) = count (t + (if x == 5 then deep 100 else 1)) xs\n";
     for (rest, result) in [
         (

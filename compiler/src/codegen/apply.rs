@@ -11,7 +11,7 @@ use super::data::ValueKey;
 use super::flatten::Flattener;
 use super::graph::*;
 use crate::ir::{Atom, FunctionId, SiteId};
-use crate::optimise::{Application, applications};
+use crate::optimise::Application;
 
 impl Flattener<'_> {
     pub fn apply(
@@ -123,7 +123,7 @@ impl Flattener<'_> {
 
     /// Each closure, with the number of arguments of each table that it may reach.
     fn closures_applied(&self) -> FxHashSet<(ValueKey, usize)> {
-        let (mut applied, mut seen) = (FxHashSet::default(), applications(self.program));
+        let (mut applied, mut seen) = (FxHashSet::default(), self.survey.applications.clone());
         let mut pending: Vec<_> = seen.iter().copied().collect();
         while let Some(application) = pending.pop() {
             let Application {

@@ -2,19 +2,27 @@
 
 use reduceron_formats::{Sort, UnitOp};
 
+use super::bounds::sums_within_bounds;
 use super::graph::*;
 use crate::components::components;
+use crate::optimise::Certainty;
 
 pub struct Facts {
     /// The variables that are certainly integers on arrival.
     pub integers: Vec<Vec<Var>>,
     /// The code from here can lead back to its own block, so it is probably the common path.
     pub loops: Vec<bool>,
+    /// It adds a constant to a variable, or subtracts one, and an earlier comparison shows that the
+    /// result cannot wrap.
+    pub cannot_wrap: Vec<bool>,
     /// The block that each point is in.
     pub owners: Vec<BlockId>,
+    /// For each block, a number that it shares with the blocks of its recursion.
+    pub cycle_of: Vec<usize>,
     /// For each block, whether it can run more than once.
     pub repeats: Vec<bool>,
     /// For each block, about how many templates a copy of it would take, with all that it jumps to.
+    /// The other functions that it ends in at most double that, since a copy can leave them out.
     /// Counting stops past the largest inline limit.
     pub inlined_size: Vec<usize>,
 }
@@ -67,27 +75,41 @@ impl Facts {
         Self {
             integers: known_integers(graph),
             loops,
+            cannot_wrap: sums_within_bounds(graph),
             owners,
+            cycle_of,
             repeats,
             inlined_size: (0..sizes.len())
                 .map(|block| match graph.blocks[block].is_out_of_line {
                     true => usize::MAX,
-                    false => inlined_size(block, &jumps, &sizes),
+                    false => {
+                        let name = |block: BlockId| &graph.blocks[block].name;
+                        let size = |counts: &dyn Fn(BlockId) -> bool| {
+                            inlined_size(block, &jumps, &sizes, counts)
+                        };
+                        let is_own = |to| name(to) == name(block);
+                        size(&|_| true).min(2 * size(&is_own))
+                    }
                 })
                 .collect(),
         }
     }
 }
 
-fn inlined_size(from: BlockId, jumps: &[Vec<BlockId>], sizes: &[usize]) -> usize {
+fn inlined_size(
+    from: BlockId,
+    jumps: &[Vec<BlockId>],
+    sizes: &[usize],
+    counts: impl Fn(BlockId) -> bool,
+) -> usize {
     let (mut found, mut next, mut total) = (vec![from], 0, 0);
     while next < found.len() {
         total += sizes[found[next]];
-        if total > super::INLINE_LIMITS[0] {
+        if total > super::INLINE_LIMITS[0][0] {
             break;
         }
         for target in &jumps[found[next]] {
-            found.extend((!found.contains(target)).then_some(target));
+            found.extend((counts(*target) && !found.contains(target)).then_some(target));
         }
         next += 1;
     }
@@ -111,7 +133,9 @@ fn known_integers(graph: &Graph) -> Vec<Vec<Var>> {
         };
         let mut narrow = |to: PointId, holds: &dyn Fn(Var) -> bool| {
             let count = known[to].len();
-            known[to].retain(|&var| holds(var));
+            known[to].retain(|var| {
+                holds(*var) || graph.certainties.get(var) == Some(&Certainty::Integer)
+            });
             work.extend((known[to].len() < count).then_some(to));
         };
         if let Some(block) = target(point.op).map(|block| &graph.blocks[block]) {

@@ -8,6 +8,7 @@ use super::allocation_order::allocate_late;
 use super::data::ValueKey;
 use super::graph::*;
 use crate::ir::{self, Atom, ConstructorId, Expr, FunctionId, Primitive, Program, SiteId};
+use crate::optimise::{Certainty, Survey};
 
 /// A jump passes on every variable that its join point needs, so a chain of join points that each
 /// need many would take quadratic code. Past this many, they wait in a frame if they can.
@@ -15,6 +16,7 @@ const MOST_CAPTURED: usize = 24;
 
 pub struct Flattener<'a> {
     pub program: &'a Program,
+    pub survey: &'a Survey,
     pub geometry: Geometry,
     pub style: Style,
     /// The most parameters that a block takes. The last of them holds the rest as a tuple.
@@ -36,13 +38,18 @@ pub struct Flattener<'a> {
     pub appliers: FxHashMap<usize, BlockId>,
     /// The block that fails when an application at a site is not of a function.
     pub misapplications: FxHashMap<SiteId, BlockId>,
+    certainties: Vec<(Var, &'a Certainty)>,
     /// The function being flattened.
     pub name: &'a str,
 }
 
 pub fn flatten(program: &Program, config: &Config, style: Style, max_params: usize) -> Graph {
+    let survey = &Survey::of(program);
+    let program = &survey.program;
     let mut flattener = Flattener {
         program,
+        survey,
+        certainties: Vec::new(),
         geometry: config.geometry,
         style,
         max_params,
@@ -62,6 +69,7 @@ pub fn flatten(program: &Program, config: &Config, style: Style, max_params: usi
     };
     flattener.start();
     flattener.define_appliers();
+    flattener.record_certainties();
     flattener.graph
 }
 
@@ -75,6 +83,20 @@ impl<'a> Flattener<'a> {
         let call = Op::Call(self.function_block(self.program.entry));
         self.graph.blocks[start].entry =
             (self.graph).add(call, vec![], vec![Edge { case, binds, to }], site);
+    }
+
+    /// Puts the certainties in terms of the graph's values, now that all of those are known.
+    fn record_certainties(&mut self) {
+        for &(var, certainty) in &self.certainties {
+            let value = |id| self.value_ids.get(&ValueKey::Constructor(id)).copied();
+            let certainty = match certainty {
+                Certainty::Integer => Certainty::Integer,
+                Certainty::OneOf(ids) => {
+                    Certainty::OneOf(ids.iter().copied().filter_map(value).collect())
+                }
+            };
+            self.graph.certainties.insert(var, certainty);
+        }
     }
 
     pub fn reserve_block(&mut self) -> BlockId {
@@ -124,6 +146,8 @@ impl<'a> Flattener<'a> {
     pub fn bind(&mut self, var: ir::Var) -> Var {
         let fresh = self.graph.fresh_var();
         self.scope.insert(var, Operand::Var(fresh));
+        let certainty = self.survey.certainties[var.0 as usize].as_ref();
+        self.certainties.extend(certainty.map(|each| (fresh, each)));
         fresh
     }
 

@@ -4,8 +4,10 @@
 //! join point or the code of a thunk.
 
 use reduceron_formats::{AluOp, Half, Unit, UnitOp, WideOp};
+use rustc_hash::FxHashMap;
 
 use crate::ir::SiteId;
+use crate::optimise::Certainty;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Var(pub u32);
@@ -171,6 +173,8 @@ pub struct Graph {
     pub blocks: Vec<Block>,
     pub values: Vec<Value>,
     pub statics: Vec<(Head, Vec<Literal>)>,
+    /// What the flow analysis has found out about some of the variables.
+    pub certainties: FxHashMap<Var, Certainty<ValueId>>,
     pub next_var: u32,
 }
 

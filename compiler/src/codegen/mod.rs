@@ -6,7 +6,9 @@
 
 mod allocation_order;
 mod apply;
+mod bounds;
 mod data;
+mod detours;
 mod facts;
 mod flatten;
 mod graph;
@@ -41,17 +43,32 @@ pub struct Style {
     /// How many integers a template may use without evaluating them. Each needs a slow path, for
     /// when it is still a thunk.
     pub speculations: usize,
-    /// A callee of up to about this many templates may be compiled again for each of its callers.
-    pub inline_limit: usize,
+    pub inline_limits: InlineLimits,
+    /// Inlining can multiply the templates, so scheduling gives up past this many. Those that only
+    /// large numbers need do not count.
+    pub most_common: usize,
     /// Copy no code, and apply unknown functions to one argument at a time.
     pub compact: bool,
-    /// Pass no more arguments than there are registers, and the rest in a tuple.
-    pub few_params: bool,
     pub overlap: Overlap,
 }
 
-/// The values of [`Style::inline_limit`] that are worth trying, the fastest first.
-pub const INLINE_LIMITS: [usize; 5] = [128, 48, 24, 12, 6];
+/// For each depth of calls within calls, about how many templates a callee may take if it is to be
+/// compiled again for its callers.
+pub type InlineLimits = &'static [usize];
+
+/// The values of [`Style::inline_limits`] that are worth trying, the fastest first.
+pub const INLINE_LIMITS: [InlineLimits; 10] = [
+    &[128, 128, 128],
+    &[128, 48, 24],
+    &[128, 24, 12],
+    &[128, 12],
+    &[128],
+    &[48, 12],
+    &[48],
+    &[24],
+    &[12],
+    &[6],
+];
 
 impl Style {
     pub const FAST: Self = Self {
@@ -60,9 +77,9 @@ impl Style {
     };
     pub const PLAIN: Self = Self {
         speculations: 0,
-        inline_limit: 0,
+        inline_limits: &[],
+        most_common: usize::MAX,
         compact: false,
-        few_params: false,
         overlap: Overlap::STRAIGHT,
     };
     pub const COMPACT: Self = Self {
@@ -131,28 +148,23 @@ pub struct FlowGraph {
 }
 
 impl FlowGraph {
-    /// `None` if some call's arguments cannot all be brought into registers at once. That cannot
-    /// happen with [`Style::few_params`].
-    pub fn new(program: &Program, config: &Config, style: Style) -> Option<Self> {
+    pub fn new(program: &Program, config: &Config, style: Style) -> Self {
         let geometry = &config.geometry;
-        let max_params = match style.few_params {
-            true => geometry.registers,
-            false => capacity(geometry) - 1,
-        };
+        let max_params = capacity(geometry) - 1;
         let graph = flatten::flatten(program, config, style, max_params);
         let graph = overlap::overlap(graph, config, style.overlap, max_params);
-        let graph = registers::allocate_registers(graph, geometry)?;
+        let graph = registers::allocate_registers(graph, geometry, style);
         let facts = Facts::new(&graph);
-        Some(Self {
+        Self {
             graph,
             facts,
             style,
-        })
+        }
     }
 
     /// Whether `style` would give this same graph.
     pub fn suits(&self, style: Style) -> bool {
-        let shape = |style: Style| (style.compact, style.few_params, style.overlap);
+        let shape = |style: Style| (style.compact, style.overlap);
         shape(style) == shape(self.style)
     }
 
@@ -164,7 +176,8 @@ impl FlowGraph {
         style: Style,
     ) -> Result<Image, TooLarge> {
         let schedule = self.schedule(config, style);
-        let mut image = link::link(&self.graph, &schedule, &program.arrays, config)
+        let link = || link::link(&self.graph, &schedule, &program.arrays, config);
+        let mut image = (schedule.is_finished.then(link).flatten())
             .ok_or_else(|| TooLarge::new(program, config, &self.graph, &schedule))?;
         keep_used_sites(program, &mut image.symbols);
         Ok(image)
@@ -176,12 +189,7 @@ impl FlowGraph {
     }
 
     fn schedule(&self, config: &Config, style: Style) -> Schedule {
-        // Inlining can multiply the templates, so it stops as soon as there are too many.
-        let limit = match style.inline_limit {
-            0 => usize::MAX,
-            _ => config.geometry.most_templates() + 1,
-        };
-        schedule::schedule(&self.graph, &self.facts, &config.geometry, style, limit)
+        schedule::schedule(&self.graph, &self.facts, &config.geometry, style)
     }
 }
 

@@ -4,6 +4,7 @@ use reduceron_formats::{
     Alu, Continuation, Frame, Geometry, Hint, Lane, Operand, Source, Template, TemplateId, Transfer,
 };
 
+use super::Style;
 use super::graph::{Graph, Head, Literal, ValueId};
 use super::position::{PendingFrame, Position, SymbolicValue};
 use super::trace::{Ending, Trace};
@@ -31,6 +32,8 @@ enum Slot {
     Free,
     /// The step needs it empty, or overwrites it.
     Closed,
+    /// A field that the constructor lacks. An integer does no harm there, since it keeps nothing alive.
+    Padding,
     Holds(SymbolicValue, u8),
 }
 
@@ -45,6 +48,8 @@ fn argument_places(geometry: &Geometry) -> impl Iterator<Item = Source> {
 struct Packer<'a> {
     geometry: &'a Geometry,
     trace: &'a Trace,
+    /// There are templates to spare for a table that only one way into an evaluation uses.
+    copies_tables: bool,
     /// In the order of [`argument_places`].
     slots: Vec<(Source, Slot)>,
     /// For each of the trace's nodes, the paths that use it.
@@ -60,12 +65,14 @@ struct Packer<'a> {
 pub fn pack(
     graph: &Graph,
     geometry: &Geometry,
+    style: Style,
     trace: &Trace,
     ending: &Ending,
 ) -> Option<UnlinkedTemplate> {
     let mut packer = Packer {
         geometry,
         trace,
+        copies_tables: !style.inline_limits.is_empty(),
         slots: argument_places(geometry)
             .map(|place| (place, Slot::Free))
             .collect(),
@@ -107,10 +114,10 @@ impl Packer<'_> {
         Some(())
     }
 
-    fn close(&mut self, which: impl Fn(Source) -> bool) {
+    fn close(&mut self, which: impl Fn(Source) -> bool, closed: Slot) {
         for (place, slot) in &mut self.slots {
             if which(*place) && matches!(slot, Slot::Free) {
-                *slot = Slot::Closed;
+                *slot = closed;
             }
         }
     }
@@ -123,34 +130,48 @@ impl Packer<'_> {
     ) -> Option<()> {
         let frames = &self.trace.at.frames;
         let frames = match ending {
-            Ending::Fail | Ending::Finish => return Some(()),
-            Ending::Await(..) => {
-                return matches!(frames[..], [] | [PendingFrame { inline: true, .. }])
-                    .then_some(());
-            }
-            Ending::Jump { inline: true } => frames.split_last()?.1,
+            Ending::Fail | Ending::Finish | Ending::Await(..) => return Some(()),
+            Ending::Jump { kept } => &frames[..frames.len() - kept],
             _ => frames,
         };
         let innermost = match frames {
             [] if matches!(ending, Ending::Jump { .. }) => return Some(()),
             [] => {
                 unlinked.template.frame = Frame::Caller;
-                self.close(|place| matches!(place, Source::Register(_)));
+                self.close(|place| matches!(place, Source::Register(_)), Slot::Closed);
                 return Some(());
             }
-            // A call that is being inlined shares the frame of the call inside it. The pair needs a
-            // case table of its own.
-            [innermost] | [PendingFrame { inline: true, .. }, innermost] => innermost,
-            _ => return None,
+            [.., innermost] => innermost,
         };
+        // The calls that are being inlined share the frame of the one inside them, and together
+        // they need a case table of their own.
         unlinked.table = frames.to_vec();
-        let mut saved = 0;
-        for symbol in unlinked.table.iter_mut().flat_map(|frame| &mut frame.holds) {
-            self.put(Source::Register(saved), *symbol)?;
-            *symbol = SymbolicValue::Source(Source::Register(saved));
-            saved += 1;
+        let outer = frames.iter().rev().skip(1);
+        let outer: usize = outer.map(|frame| frame.holds.len()).sum();
+        let mut edges = graph.points[innermost.table].edges.iter();
+        if edges.any(|edge| outer + graph.points[edge.to].live.len() > self.slots.len()) {
+            return None;
         }
-        unlinked.table.last_mut()?.inline = false;
+        let mut saved = Vec::new();
+        for symbol in unlinked.table.iter_mut().flat_map(|frame| &mut frame.holds) {
+            // What is being evaluated comes back as the value, and that pointer is never stale.
+            if self.copies_tables && matches!(ending, Ending::Evaluate(value) if value == symbol) {
+                *symbol = SymbolicValue::Source(Source::Value);
+                continue;
+            }
+            let earlier = saved.iter().position(|other| other == symbol);
+            let register = match earlier.filter(|_| self.copies_tables) {
+                Some(register) => register,
+                None => {
+                    self.put(Source::Register(saved.len() as u8), *symbol)?;
+                    saved.push(*symbol);
+                    saved.len() - 1
+                }
+            };
+            *symbol = SymbolicValue::Source(Source::Register(register as u8));
+        }
+        let saved = saved.len() as u8;
+        unlinked.table.last_mut()?.inline_depth = 0;
         let (table, any) = (
             TemplateId::default(),
             graph.points[innermost.table].has_only_default(),
@@ -190,8 +211,8 @@ impl Packer<'_> {
         unlinked: &mut UnlinkedTemplate,
     ) -> Option<()> {
         unlinked.template.transfer = match ending {
-            Ending::Jump { inline } => {
-                unlinked.target = Some(self.place_target(usize::from(*inline), false, None)?);
+            Ending::Jump { kept } => {
+                unlinked.target = Some(self.place_target(*kept, false, None)?);
                 Transfer::Jump(TemplateId::default())
             }
             Ending::Await(unit, result) => {
@@ -208,7 +229,7 @@ impl Packer<'_> {
                 for (index, &field) in fields.iter().enumerate() {
                     self.put(Source::Field(index as u8), field)?;
                 }
-                self.close(|place| matches!(place, Source::Field(_)));
+                self.close(|place| matches!(place, Source::Field(_)), Slot::Padding);
                 unlinked.constructs = Some(*id);
                 Transfer::Construct(Hint::default())
             }
@@ -235,14 +256,26 @@ impl Packer<'_> {
         for (index, symbol) in placed.symbols_mut().enumerate() {
             let slots = || self.slots.iter().map(|slot| &slot.1);
             let index = match symbol {
-                SymbolicValue::Literal(_) if index < exit.holds.len() => continue,
+                // An exit that was compiled for each value of a counter would unroll its loop for ever.
+                SymbolicValue::Literal(_) if index < exit.holds.len() && !self.trace.has_folded => continue,
                 _ if usual => index,
                 _ => (slots().position(|slot| holds(slot, *symbol)))
                     .filter(|&index| !matches!(self.slots[index].1, Slot::Holds(_, paths) if paths & EXIT != 0))
+                    .or_else(|| {
+                        let is_integer = self.trace.is_integer(*symbol);
+                        slots().position(|slot| is_integer && matches!(slot, Slot::Padding))
+                    })
                     .or_else(|| slots().position(is_free))?,
             };
             let (place, slot) = &mut self.slots[index];
-            *slot = Slot::Holds(*symbol, if is_free(slot) { EXIT } else { MAIN | EXIT });
+            *slot = Slot::Holds(
+                *symbol,
+                if holds(slot, *symbol) {
+                    MAIN | EXIT
+                } else {
+                    EXIT
+                },
+            );
             *symbol = SymbolicValue::Source(*place);
         }
         Some(placed)

@@ -16,15 +16,24 @@ pub enum SymbolicValue {
     Node(usize),
 }
 
+impl SymbolicValue {
+    pub fn integer(self) -> Option<i32> {
+        match self {
+            Self::Literal(Literal::Int(value)) => Some(value),
+            _ => None,
+        }
+    }
+}
+
 /// A `Call` or an `Eval` that waits for a value. The compiler tracks its frame, which the machine
 /// has not pushed yet.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct PendingFrame {
     pub table: PointId,
     pub holds: Vec<SymbolicValue>,
-    /// The callee may be compiled again for this caller, so that it needs no frame of its own and
-    /// returns by going straight on.
-    pub inline: bool,
+    /// While no more than this many frames are pending, counting this one, the callee may be compiled
+    /// again for this caller. It then needs no frame of its own, and returns by going straight on.
+    pub inline_depth: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -140,7 +149,7 @@ impl Position {
                 .iter()
                 .filter_map(|&var| self.symbol(graph, var))
                 .collect(),
-            inline: false,
+            inline_depth: 0,
         }
     }
 

@@ -9,8 +9,11 @@ use std::collections::VecDeque;
 use reduceron_formats::Geometry;
 use rustc_hash::FxHashMap;
 
+use super::Style;
+use super::detours::Detours;
 use super::graph::*;
 use crate::ir::SiteId;
+use crate::optimise::Certainty;
 
 /// How many points ahead to look for a variable's next use.
 const LOOKAHEAD: usize = 48;
@@ -53,34 +56,37 @@ impl Tuples {
     }
 }
 
-/// `None` if some jump or call has too many arguments to be gathered.
-pub fn allocate_registers(mut graph: Graph, geometry: &Geometry) -> Option<Graph> {
+pub fn allocate_registers(mut graph: Graph, geometry: &Geometry, style: Style) -> Graph {
+    let detours = Detours::new(&mut graph, geometry);
     let old = std::mem::take(&mut graph.points);
     let mut allocator = Allocator {
         old: &old,
+        detours,
+        style,
         graph,
         geometry,
         capacity: super::capacity(geometry),
         function: String::new(),
         leaves: FxHashMap::default(),
         tuples: Tuples::default(),
+        unread: Vec::new(),
+        is_taking_arguments: false,
     };
-    for block in 0..allocator.graph.blocks.len() {
-        let Block {
-            name,
-            params,
-            entry,
-            ..
-        } = allocator.graph.blocks[block].clone();
-        allocator.function = name;
-
-        allocator.graph.blocks[block].entry = allocator.walk(entry, params)?;
+    // Each detour that is taken adds a block.
+    let mut next = 0;
+    while let Some(block) = allocator.graph.blocks.get(next).cloned() {
+        allocator.function = block.name;
+        allocator.is_taking_arguments = block.binding.is_none();
+        allocator.graph.blocks[next].entry = allocator.walk(block.entry, block.params);
+        next += 1;
     }
-    Some(allocator.graph)
+    allocator.graph
 }
 
 struct Allocator<'a> {
     old: &'a [Point],
+    detours: Detours,
+    style: Style,
     graph: Graph,
     geometry: &'a Geometry,
     capacity: usize,
@@ -90,6 +96,11 @@ struct Allocator<'a> {
     /// share one, since traces, profiles and faults would name the wrong function.
     leaves: FxHashMap<(String, Op, Vec<Operand>), PointId>,
     tuples: Tuples,
+    /// The tuples that are the rest of a wide node, on the way to the current point.
+    unread: Vec<Var>,
+    /// So far the block has only opened the tuples of its arguments. It does that at once, since a
+    /// template that jumps to it then need not build them.
+    is_taking_arguments: bool,
 }
 
 /// The spills, reloads and moves that come before one point.
@@ -114,28 +125,74 @@ impl Preparation {
 }
 
 impl Allocator<'_> {
-    fn walk(&mut self, at: PointId, mut held: Vec<Var>) -> Option<PointId> {
+    fn walk(&mut self, at: PointId, mut held: Vec<Var>) -> PointId {
         let point = &self.old[at];
         self.tuples.keep_only(&mut held, |var| point.needs(*var));
-        let mut work = Preparation {
+        let work = Preparation {
             at,
-            held,
+            held: held.clone(),
             before: Vec::new(),
             site: point.site,
         };
-        let operands = self.gather(&mut work)?;
+        self.allocate(work).unwrap_or_else(|| {
+            let detour = self.detours.starts.get(&at);
+            let message = "as many operands as there are registers can always be gathered";
+            self.walk(*detour.expect(message), held)
+        })
+    }
+
+    /// `None` if the point has too many operands to be gathered.
+    fn allocate(&mut self, mut work: Preparation) -> Option<PointId> {
+        let point = &self.old[work.at];
+        let rest = self.rest_of_wide_node(work.at);
+        self.is_taking_arguments &= rest.is_some();
+        let end = if let Some(tuple) = self.tuple_at_hand(&work) {
+            let edge = &point.edges[0];
+            work.emit(Op::Move, vec![Operand::Var(tuple)], edge.binds.clone());
+            self.walk(edge.to, [&work.held[..], &edge.binds].concat())
+        } else if let Some(tuple) =
+            rest.filter(|_| !self.is_taking_arguments && !self.style.compact)
+        {
+            self.gather(&mut work)?;
+            let edge = &point.edges[0];
+            self.tuples.add(tuple, edge.binds[1..].to_vec());
+            self.unread.push(tuple);
+            let end = self.walk(edge.to, work.held);
+            self.unread.pop();
+            self.tuples.0.remove(&tuple);
+            end
+        } else {
+            self.copy_point(&mut work)?
+        };
+        Some(self.graph.prepend(work.before, end))
+    }
+
+    fn copy_point(&mut self, work: &mut Preparation) -> Option<PointId> {
+        let point = &self.old[work.at];
+        if matches!(point.op, Op::Eval | Op::Call(_)) {
+            self.release_dead_fields(work)?;
+        }
+        let operands = self.gather(work)?;
         let used: Vec<Var> = operands
             .iter()
             .filter_map(|operand| operand.var())
             .collect();
-        self.make_room_after(&mut work, &used)?;
+        self.make_room_after(work, &used)?;
 
-        let Preparation { held, before, .. } = work;
-        let (op, mut edges) = (point.op, point.edges.clone());
-        for edge in &mut edges {
-            edge.to = self.walk(edge.to, [&held[..], &edge.binds].concat())?;
+        let (mut op, mut edges) = (point.op, point.edges.clone());
+        if let (Op::Goto(target) | Op::Call(target), Some(block)) =
+            (&mut op, self.detours.blocks.get(&work.at))
+        {
+            *target = self.graph.blocks.len();
+            self.graph.blocks.push(Block {
+                name: self.function.clone(),
+                ..block.clone()
+            });
         }
-        let end = match op {
+        for edge in &mut edges {
+            edge.to = self.walk(edge.to, [&work.held[..], &edge.binds].concat());
+        }
+        Some(match op {
             Op::Goto(_) | Op::TailEval | Op::Return(_) => {
                 let entry = self
                     .leaves
@@ -143,8 +200,70 @@ impl Allocator<'_> {
                 *entry.or_insert_with(|| self.graph.add(op, operands, edges, point.site))
             }
             _ => self.graph.add(op, operands, edges, point.site),
+        })
+    }
+
+    /// The rest of a wide node is like a tuple that has been spilled, so it need not be read until
+    /// one of its fields is used. Compact code reads it once, and not in each branch.
+    fn rest_of_wide_node(&self, at: PointId) -> Option<Var> {
+        let point = &self.old[at];
+        let edge = point
+            .edges
+            .first()
+            .filter(|edge| edge.case == Some(TUPLE))?;
+        let tuple = point.operands[0].var()?;
+        (point.op == Op::Eval && !self.old[edge.to].needs(tuple)).then_some(tuple)
+    }
+
+    /// A tuple that has just the fields of the one that the point would allocate.
+    fn tuple_at_hand(&self, work: &Preparation) -> Option<Var> {
+        let point = &self.old[work.at];
+        if point.op != Op::Alloc(Head::Value(TUPLE)) || work.held.len() >= self.capacity {
+            return None;
+        }
+        let is_same = |tuple: &Spilled| {
+            tuple
+                .members
+                .iter()
+                .map(|&var| Operand::Var(var))
+                .eq(point.operands.iter().copied())
         };
-        Some(self.graph.prepend(before, end))
+        work.held
+            .iter()
+            .copied()
+            .find(|var| self.tuples.0.get(var).is_some_and(is_same))
+    }
+
+    /// Opens the wide nodes that would keep a dead field alive during an evaluation.
+    fn release_dead_fields(&mut self, work: &mut Preparation) -> Option<()> {
+        for tuple in self.unread.clone() {
+            let is_dead = |var: &Var| {
+                !self.old[work.at].needs(*var)
+                    && self.graph.certainties.get(var) != Some(&Certainty::Integer)
+            };
+            if work.held.contains(&tuple) && self.tuples.contents(&tuple).iter().any(is_dead) {
+                self.open(work, tuple, &[])?;
+            }
+        }
+        Some(())
+    }
+
+    /// Brings a tuple's members into registers, in its place.
+    fn open(&mut self, work: &mut Preparation, tuple: Var, pinned: &[Var]) -> Option<()> {
+        let point = &self.old[work.at];
+        self.make_room(
+            work,
+            self.geometry.registers + 1,
+            &[pinned, &[tuple]].concat(),
+        )?;
+        let members = self.tuples.0[&tuple].members.clone();
+        work.held.retain(|&var| var != tuple);
+        work.held.extend(&members);
+        self.tuples
+            .keep_only(&mut work.held, |var| point.needs(*var));
+        let binds = [vec![self.graph.fresh_var()], members].concat();
+        work.emit(Op::Eval, vec![Operand::Var(tuple)], binds);
+        Some(())
     }
 
     /// Brings the point's operands into registers, and returns them.
@@ -160,15 +279,7 @@ impl Allocator<'_> {
         for index in 0..used.len() {
             while !work.held.contains(&used[index]) {
                 let tuple = self.tuples.holder(&work.held, used[index])?;
-                let pinned = [&used[..index], &[tuple]].concat();
-                self.make_room(work, self.geometry.registers + 1, &pinned)?;
-                let members = self.tuples.0[&tuple].members.clone();
-                work.held.retain(|&var| var != tuple);
-                work.held.extend(&members);
-                self.tuples
-                    .keep_only(&mut work.held, |var| point.needs(*var));
-                let binds = [vec![self.graph.fresh_var()], members].concat();
-                work.emit(Op::Eval, vec![Operand::Var(tuple)], binds);
+                self.open(work, tuple, &used[..index])?;
             }
         }
 

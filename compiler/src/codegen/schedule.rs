@@ -42,6 +42,8 @@ pub struct Schedule {
     pub thunks: FxHashMap<BlockId, usize>,
     /// The templates of the thunks in the image.
     pub constants: Vec<usize>,
+    /// It did not pass [`Style::most_common`].
+    pub is_finished: bool,
 }
 
 struct Scheduler<'a> {
@@ -53,19 +55,14 @@ struct Scheduler<'a> {
     /// address is fixed by its table.
     shared_entries: FxHashMap<Entry, usize>,
     tables: FxHashMap<Vec<PendingFrame>, usize>,
+    /// The templates whose slow paths are for large numbers, and are left until last.
+    postponed: Vec<(usize, Entry)>,
     /// The constructors of each family.
     families: FxHashMap<u32, Vec<ValueId>>,
     schedule: Schedule,
 }
 
-/// Gives up, with the work unfinished, when it has made `limit` templates.
-pub fn schedule(
-    graph: &Graph,
-    facts: &Facts,
-    geometry: &Geometry,
-    style: Style,
-    limit: usize,
-) -> Schedule {
+pub fn schedule(graph: &Graph, facts: &Facts, geometry: &Geometry, style: Style) -> Schedule {
     let mut families = FxHashMap::<_, Vec<_>>::default();
     for (id, value) in graph.values.iter().enumerate() {
         if let Some(family) = value.family {
@@ -85,6 +82,7 @@ pub fn schedule(
         entries: Vec::new(),
         shared_entries: FxHashMap::default(),
         tables: FxHashMap::default(),
+        postponed: Vec::new(),
         families,
         schedule: Schedule::default(),
     };
@@ -93,13 +91,17 @@ pub fn schedule(
         scheduler.add_thunk(*head);
     }
     scheduler.schedule.constants = (1..scheduler.entries.len()).collect();
-    while let Some(entry) = scheduler.entries.get(scheduler.schedule.templates.len())
-        && scheduler.schedule.templates.len() < limit
-    {
-        let template = scheduler.compile(&entry.clone());
-        scheduler.schedule.templates.push(template);
+    let mut is_finished = scheduler.compile_entries(style.most_common);
+    while is_finished && !scheduler.postponed.is_empty() {
+        for (template, entry) in std::mem::take(&mut scheduler.postponed) {
+            scheduler.schedule.templates[template].slow_path = Some(scheduler.template_for(entry));
+        }
+        is_finished = scheduler.compile_entries(usize::MAX);
     }
-    scheduler.schedule
+    Schedule {
+        is_finished,
+        ..scheduler.schedule
+    }
 }
 
 fn sources(count: usize, source: fn(u8) -> Source) -> Vec<SymbolicValue> {
@@ -109,6 +111,23 @@ fn sources(count: usize, source: fn(u8) -> Source) -> Vec<SymbolicValue> {
 }
 
 impl<'a> Scheduler<'a> {
+    /// Says whether it came to an end within `limit` templates.
+    fn compile_entries(&mut self, limit: usize) -> bool {
+        // Without inlining it always goes on, to find by how much a program is too large.
+        let limit = match self.tracer.style.inline_limits {
+            [] => limit,
+            _ => limit.min(self.geometry.most_templates()),
+        };
+        while let Some(entry) = self.entries.get(self.schedule.templates.len()) {
+            if self.schedule.templates.len() >= limit {
+                return false;
+            }
+            let template = self.compile(&entry.clone());
+            self.schedule.templates.push(template);
+        }
+        true
+    }
+
     fn template_for(&mut self, entry: Entry) -> usize {
         *self
             .shared_entries
@@ -173,9 +192,15 @@ impl<'a> Scheduler<'a> {
                 None => SymbolicValue::Source(Source::Value),
             }];
             results.extend(sources(self.geometry.fields, Source::Field));
+            let mut frames = frames.to_vec();
+            for symbol in frames.iter_mut().flat_map(|frame| &mut frame.holds) {
+                if *symbol == SymbolicValue::Source(Source::Value) {
+                    *symbol = results[0];
+                }
+            }
             table.push((case, self.entries.len()));
             self.entries.push(Entry {
-                position: Position::resumed_along(self.graph, frames.to_vec(), edge, &results)?,
+                position: Position::resumed_along(self.graph, frames, edge, &results)?,
                 matched,
                 allowance: Allowance::FULL,
             });
@@ -187,10 +212,12 @@ impl<'a> Scheduler<'a> {
     }
 
     /// The furthest that a template can get along a trace. It takes the likelier arm of a branch,
-    /// unless it can do nothing there and something in the other.
+    /// unless it can do nothing there and something in the other. A case becomes a branch only if
+    /// that lets it do more.
     fn best(&self, trace: Trace) -> Option<(UnlinkedTemplate, Trace, Ending)> {
         let choices = self.tracer.explore(trace);
         let mut first_fit = None;
+        let is_case = matches!(choices.endings.last(), Some((_, Ending::Evaluate(_))));
         for arm in choices.arms {
             let work_before = arm.work;
             match self.best(arm) {
@@ -198,19 +225,38 @@ impl<'a> Scheduler<'a> {
                 fit => first_fit = first_fit.or(fit),
             }
         }
-        first_fit.or_else(|| {
-            choices
-                .endings
-                .into_iter()
-                .rev()
-                .find_map(|(trace, ending)| {
-                    Some((
-                        pack(self.graph, self.geometry, &trace, &ending)?,
-                        trace,
-                        ending,
-                    ))
-                })
-        })
+        let mut endings = choices.endings.into_iter().rev();
+        (first_fit.take_if(|_| !is_case))
+            .or_else(|| endings.find_map(|(trace, ending)| self.fit(trace, ending)))
+            .or(first_fit)
+    }
+
+    fn fit(&self, trace: Trace, ending: Ending) -> Option<(UnlinkedTemplate, Trace, Ending)> {
+        let unlinked = self.pack(&trace, &ending)?;
+        // Keeping a frame is worse than useless if the next template has no room for it.
+        if let Some(target) = &unlinked.target
+            && matches!(ending, Ending::Jump { kept: 1.. })
+            && !self.can_do_work(target)
+        {
+            return None;
+        }
+        Some((unlinked, trace, ending))
+    }
+
+    fn can_do_work(&self, position: &Position) -> bool {
+        let choices = self.tracer.explore(self.tracer.begin(&Entry {
+            position: position.clone(),
+            matched: None,
+            allowance: Allowance::FULL,
+        }));
+        let works = |(trace, ending): &(Trace, Ending)| {
+            trace.work > 0 && self.pack(trace, ending).is_some()
+        };
+        !choices.arms.is_empty() || choices.endings.iter().any(works)
+    }
+
+    fn pack(&self, trace: &Trace, ending: &Ending) -> Option<UnlinkedTemplate> {
+        pack(self.graph, self.geometry, self.tracer.style, trace, ending)
     }
 
     /// The last resort, when not even the first point fits in a template. This one only moves
@@ -223,11 +269,17 @@ impl<'a> Scheduler<'a> {
             .filter(is_literal)
             .skip(self.geometry.literals)
             .collect();
-        let (mut moving, ending) = (trace.clone(), Ending::Jump { inline: false });
+        let (mut moving, ending) = (
+            trace.clone(),
+            Ending::Jump {
+                kept: trace.at.frames.len().saturating_sub(1),
+            },
+        );
         for &index in &left {
             moving.at.holds[index] = SymbolicValue::Literal(Literal::Int(0));
         }
-        let mut unlinked = pack(self.graph, self.geometry, &moving, &ending)
+        let mut unlinked = self
+            .pack(&moving, &ending)
             .expect("register allocation leaves room for every live variable");
         if let Some(target) = &mut unlinked.target {
             for index in left {
@@ -252,21 +304,25 @@ impl<'a> Scheduler<'a> {
         for head in unlinked.lane_heads.iter().flatten() {
             self.add_thunk(*head);
         }
-        let slow_entry = trace.speculations.last().map(|&last| Entry {
+        let mut slow_entry = trace.speculations.last().map(|&last| Entry {
             allowance: Allowance {
                 speculations: trace.speculations.len() - 1,
                 failed_test: (self.graph.points[last].op == Op::IfIntegers).then_some(last),
             },
             ..entry.clone()
         });
+        let is_rare = |entry: &Entry| entry.allowance.failed_test.is_some();
+        let slow_path_is_rare = slow_entry.as_ref().is_some_and(is_rare);
+        if let Some(entry) = slow_entry.take_if(|_| slow_path_is_rare) {
+            self.postponed.push((self.schedule.templates.len(), entry));
+        }
         let first = entry.position.point;
         let site = trace.site.unwrap_or(self.graph.points[first].site);
         Scheduled {
             table: self.table_for(&unlinked.table),
             target: unlinked.target.clone().map(|at| self.template_at(at)),
             exit: unlinked.exit.clone().map(|at| self.template_at(at)),
-            slow_path_is_rare: (slow_entry.as_ref())
-                .is_some_and(|entry| entry.allowance.failed_test.is_some()),
+            slow_path_is_rare,
             slow_path: slow_entry.map(|entry| self.template_for(entry)),
             symbol: TemplateSymbol {
                 name: self.graph.blocks[self.tracer.facts.owners[first]]

@@ -6,14 +6,17 @@ use super::*;
 use crate::front_end;
 use crate::optimise::{Level, Options, optimise};
 
-fn generated(source: &str, config: &Config, style: Style) -> Result<Image, TooLarge> {
+fn optimised(source: &str, level: Level) -> Program {
     let options = Options {
-        level: Level::O0,
+        level,
         ..Options::default()
     };
-    let program = front_end("test.fl", source.as_bytes()).unwrap();
-    let program = optimise(program, &options);
-    let graph = FlowGraph::new(&program, config, style).unwrap();
+    optimise(front_end("test.fl", source.as_bytes()).unwrap(), &options)
+}
+
+fn generated(source: &str, config: &Config, style: Style) -> Result<Image, TooLarge> {
+    let program = optimised(source, Level::O0);
+    let graph = FlowGraph::new(&program, config, style);
     graph.image(&program, config, style)
 }
 
@@ -33,7 +36,7 @@ fn a_lazy_list_step_allocates_shares_and_returns_at_once() {
     let source = "f [] = []\nf (x : xs) = x : x : f xs";
     insta::assert_snapshot!(listing_of_f(
         source,
-        "head (f (opaque n [n]))",
+        "head (f (opaque n [[n]]))",
         Style::PLAIN
     ));
 }
@@ -41,7 +44,7 @@ fn a_lazy_list_step_allocates_shares_and_returns_at_once() {
 #[test]
 fn a_search_compares_and_reads_the_next_node_at_once() {
     let source = "f y [] = 0\nf y (x : xs) = if x == y then 1 else f y xs";
-    insta::assert_snapshot!(listing_of_f(source, "f n (opaque n [n])", Style::FAST));
+    insta::assert_snapshot!(listing_of_f(source, "f n (opaque n [n + 1])", Style::FAST));
 }
 
 #[test]
@@ -49,6 +52,69 @@ fn a_wide_constructor_continues_in_a_second_node() {
     let source = "f (W a b c d e) = W e d c b a";
     let user = "case opaque n f (W n n n n n) of W a _ _ _ _ -> a";
     insta::assert_snapshot!(listing_of_f(source, user, Style::PLAIN));
+}
+
+#[test]
+fn the_rest_of_a_wide_node_is_read_only_if_it_is_used() {
+    let source = "f (W a b c d e) = if a == 0 then b else e";
+    let listing = listing_of_f(source, "opaque n f (W n n n n n)", Style::FAST);
+    let opens_first = |each: &&str| each.contains(", ... of table") && each.contains("exit to");
+    assert!(listing.contains("exit to"), "{listing}");
+    assert_eq!(listing.split("\nt").find(opens_first), None);
+}
+
+#[test]
+fn a_case_of_a_tag_that_is_at_hand_is_a_comparison() {
+    let source = "f colour !n = case colour of { Red -> n + 1; Green -> n - 1 }";
+    let listing = listing_of_f(source, "opaque n f Red n + opaque n f Green n", Style::FAST);
+    assert!(
+        listing.contains("= Red exit") || listing.contains("= Green exit"),
+        "{listing}"
+    );
+}
+
+/// The templates of a loop `f`, with its comparisons made into branches.
+fn listing_of_loop(f: &str) -> String {
+    let program = optimised(&format!("{f}\nmain = ld32 0 0 f"), Level::O1);
+    let config = &Config::default();
+    let graph = FlowGraph::new(&program, config, Style::FAST);
+    listing(&graph.image(&program, config, Style::FAST).unwrap())
+}
+
+#[test]
+fn a_comparison_does_not_wait_for_a_sum_with_a_constant() {
+    let listing = listing_of_loop("f n = if n - 3 == 74 then 0 else f (n + n)");
+    assert!(listing.contains("= 77 exit"), "{listing}");
+}
+
+#[test]
+fn an_order_is_moved_past_a_sum_only_if_that_cannot_wrap() {
+    let has_moved = |guard: &str| {
+        let f = format!("f n = if {guard} then 0 else if n - 3 < 74 then 0 else f (n + n)");
+        listing_of_loop(&f).contains(" 77 exit")
+    };
+    assert!(has_moved("n < 0") && !has_moved("n > 100"));
+}
+
+#[test]
+fn a_loop_whose_counter_is_known_is_not_unrolled_for_ever() {
+    let f =
+        "f n = go 0 where\n  go !i = let !j = i + 1 in if n == i then go j else emit 'a' (go j)";
+    assert!(listing_of_loop(f).lines().count() < 500);
+}
+
+#[test]
+fn a_crowded_call_does_not_narrow_the_others() {
+    let source = "
+        f a b c d e g h i j = if a == 0 then b + c + d + e + g + h + i + j else f b c d e g h i j a
+        crowded a b c d e g h i j k = case k of Nil -> case f a b c d e g h i j of Nil -> k + a
+        main = ld32 0 0 (\\n -> crowded n n n n n n n n n n)";
+    let program = optimised(source, Level::O0);
+    let blocks = FlowGraph::new(&program, &Config::default(), Style::FAST)
+        .graph
+        .blocks;
+    let has = |name, params| (blocks.iter()).any(|b| b.name == name && b.params.len() == params);
+    assert!(has("f", 9) && has("crowded", 5));
 }
 
 #[test]

@@ -41,10 +41,10 @@ pub struct Node {
 
 #[derive(Clone, Debug)]
 pub enum Ending {
-    /// Go on in another template. If `inline`, the innermost frame is not pushed, and that template
-    /// is compiled for it.
+    /// Go on in another template. The innermost `kept` frames are not pushed, and that template is
+    /// compiled for them.
     Jump {
-        inline: bool,
+        kept: usize,
     },
     /// The variable is the unit's result.
     Await(Unit, Var),
@@ -59,6 +59,10 @@ pub struct Trace {
     pub at: Position,
     pub nodes: Vec<Node>,
     pub alus: Vec<(AluOp, [SymbolicValue; 2])>,
+    /// The results of those that cannot wrap.
+    pub unwrapped: Vec<SymbolicValue>,
+    /// It has worked out some arithmetic on literals.
+    pub has_folded: bool,
     pub start: Option<(UnitOp, Vec<SymbolicValue>)>,
     pub exit: Option<Position>,
     /// The sources that are integers for certain, and those that the template checks.
@@ -91,6 +95,38 @@ impl Trace {
             SymbolicValue::Alu(index) => !self.alus[index].0.is_exact(),
             SymbolicValue::Node(_) => false,
         }
+    }
+
+    /// The operand and the constant that a value is the sum of, modulo 2^32.
+    pub fn offset(&self, symbol: SymbolicValue) -> Option<(SymbolicValue, i32)> {
+        let SymbolicValue::Alu(index) = symbol else {
+            return None;
+        };
+        let (op, [a, b]) = self.alus[index];
+        match (op, a.integer(), b.integer()) {
+            (AluOp::Add, _, Some(k)) => Some((a, k)),
+            (AluOp::Add, Some(k), _) => Some((b, k)),
+            (AluOp::Subtract, _, Some(k)) => Some((a, k.checked_neg()?)),
+            _ => None,
+        }
+    }
+
+    /// The same operation on operands that do not wait for this template's ALUs, if there is one:
+    /// `(x + 1) + 2` is `x + 3`, and `x - 1 == 0` is `x == 1`.
+    pub fn bypass(&self, op: AluOp, [a, b]: [SymbolicValue; 2]) -> [SymbolicValue; 2] {
+        let fold = |sum, literal: SymbolicValue| {
+            let ((base, offset), k) = (self.offset(sum)?, literal.integer()?);
+            let k = match op {
+                AluOp::Add => k.wrapping_add(offset),
+                AluOp::Subtract if sum == a => k.wrapping_sub(offset),
+                AluOp::ExitIfEqual | AluOp::ExitIfNotEqual => k.wrapping_sub(offset),
+                _ if op.is_exit() && self.unwrapped.contains(&sum) => k.checked_sub(offset)?,
+                _ => return None,
+            };
+            Some([base, SymbolicValue::Literal(Literal::Int(k))])
+        };
+        let swapped = || fold(b, a).map(|[base, k]| [k, base]);
+        fold(a, b).or_else(swapped).unwrap_or([a, b])
     }
 
     pub fn did_work(&mut self, site: SiteId) {

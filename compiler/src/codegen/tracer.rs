@@ -11,6 +11,7 @@ use super::graph::*;
 use super::position::{PendingFrame, Position, SymbolicValue};
 use super::trace::{Allowance, Ending, Entry, Node, Trace};
 use crate::ir::SiteId;
+use crate::optimise::Certainty;
 
 /// The most points that one template looks through.
 const HORIZON: usize = 40;
@@ -30,15 +31,6 @@ pub struct Tracer<'a> {
 pub struct Choices {
     pub endings: Vec<(Trace, Ending)>,
     pub arms: Vec<Trace>,
-}
-
-impl Choices {
-    fn add_jumps(&mut self, trace: &Trace) {
-        let may_inline = trace.at.frames.last().is_some_and(|frame| frame.inline);
-        for inline in [false, true].into_iter().take(1 + usize::from(may_inline)) {
-            self.endings.push((trace.clone(), Ending::Jump { inline }));
-        }
-    }
 }
 
 fn is_operand(symbol: &SymbolicValue) -> bool {
@@ -84,6 +76,8 @@ impl Tracer<'_> {
             at: entry.position.clone(),
             nodes: matched.into_iter().collect(),
             alus: Vec::new(),
+            unwrapped: Vec::new(),
+            has_folded: false,
             start: None,
             exit: None,
             certain,
@@ -99,11 +93,54 @@ impl Tracer<'_> {
         }
     }
 
+    /// Whether a template may be compiled for these frames.
+    fn may_keep(&self, frames: &[PendingFrame]) -> bool {
+        (frames.iter().enumerate()).all(|(outer, frame)| outer < frame.inline_depth)
+    }
+
+    /// Whether these can be pushed as one frame. Its alternatives are compiled for all but the last.
+    fn may_push(&self, frames: &[PendingFrame]) -> bool {
+        (frames.split_last()).is_none_or(|(_, outer)| self.may_keep(outer))
+    }
+
+    fn add_ending(&self, trace: &Trace, ending: Ending, choices: &mut Choices) {
+        let frames = &trace.at.frames;
+        let is_allowed = match ending {
+            Ending::Jump { kept } => {
+                let (pushed, kept) = frames.split_at(frames.len() - kept);
+                self.may_push(pushed) && self.may_keep(kept)
+            }
+            Ending::Await(..) => self.may_keep(frames),
+            Ending::Evaluate(_) | Ending::Construct(..) => self.may_push(frames),
+            Ending::Fail | Ending::Finish => true,
+        };
+        if is_allowed {
+            choices.endings.push((trace.clone(), ending));
+        }
+    }
+
+    /// The more frames a jump keeps, the better. But a recursion that kept only its last frame would
+    /// have to push again at every level.
+    fn add_jumps(&self, trace: &Trace, choices: &mut Choices) {
+        let cycle = |at: PointId| self.facts.cycle_of[self.facts.owners[at]];
+        let frames = &trace.at.frames;
+        let recurs = |frame: &PendingFrame| cycle(frame.table) == cycle(trace.at.point);
+        let mut counts = match frames.last().is_some_and(recurs) {
+            true => vec![1, 0, frames.len()],
+            false => vec![0, 1, frames.len()],
+        };
+        counts.retain(|&kept| kept <= frames.len());
+        counts.dedup();
+        for kept in counts {
+            self.add_ending(trace, Ending::Jump { kept }, choices);
+        }
+    }
+
     pub fn explore(&self, mut trace: Trace) -> Choices {
         let mut choices = Choices::default();
         loop {
             if !trace.path.is_empty() && !trace.speculation_unused {
-                choices.add_jumps(&trace);
+                self.add_jumps(&trace, &mut choices);
             }
             trace.path.push(trace.at.point);
             if trace.path.len() > HORIZON || self.advance(&mut trace, &mut choices).is_none() {
@@ -122,7 +159,7 @@ impl Tracer<'_> {
         }
         let mut end = |trace: &mut Trace, ending| {
             trace.did_work(point.site);
-            choices.endings.push((trace.clone(), ending));
+            self.add_ending(trace, ending, choices);
             None
         };
         let result = match point.op {
@@ -136,11 +173,7 @@ impl Tracer<'_> {
                 });
                 itself
             }
-            Op::Alu(op) => {
-                let operands = self.check_integers(trace, &operands, point.site)?;
-                trace.alus.push((op, operands));
-                SymbolicValue::Alu(trace.alus.len() - 1)
-            }
+            Op::Alu(op) => self.compute(trace, op, [operands[0], operands[1]], point.site)?,
             Op::Branch(op) => return self.branch(trace, op, &operands, choices),
             Op::IfIntegers => return self.test_integers(trace, &operands),
             Op::Payload => {
@@ -199,8 +232,9 @@ impl Tracer<'_> {
     ) -> Option<()> {
         let mut frames = std::mem::take(&mut trace.at.frames);
         if let Some(frame) = frames.last_mut() {
-            frame.inline = self.facts.repeats[self.facts.owners[frame.table]]
-                && self.facts.inlined_size[block] <= self.style.inline_limit;
+            let repeats = self.facts.repeats[self.facts.owners[frame.table]];
+            let allows = |limit: &&usize| repeats && self.facts.inlined_size[block] <= **limit;
+            frame.inline_depth = self.style.inline_limits.iter().filter(allows).count();
         }
         trace.at = Position::in_block(self.graph, block, args, frames);
         let is_work = matches!(
@@ -208,10 +242,39 @@ impl Tracer<'_> {
             Op::Move | Op::Alloc(_) | Op::Alu(_) | Op::Branch(_) | Op::Start(_)
         );
         if self.style.compact && is_work {
-            choices.add_jumps(trace);
+            self.add_jumps(trace, choices);
             return None;
         }
         Some(())
+    }
+
+    /// The result of an ALU's operation, which takes no ALU if it is known already.
+    fn compute(
+        &self,
+        trace: &mut Trace,
+        op: AluOp,
+        operands: [SymbolicValue; 2],
+        site: SiteId,
+    ) -> Option<SymbolicValue> {
+        let (written, operands) = (operands, trace.bypass(op, operands));
+        let [a, b] = self.check_integers(trace, &operands, site)?;
+        let is_sum = matches!(op, AluOp::Add | AluOp::AddExact);
+        Some(match (a.integer(), b.integer()) {
+            (Some(a), Some(b)) if !op.is_exact() => {
+                trace.has_folded = true;
+                SymbolicValue::Literal(Literal::Int(op.compute(a, b).0.payload() as i32))
+            }
+            (_, Some(0)) if op != AluOp::And => a,
+            (Some(0), _) if is_sum => b,
+            _ => {
+                let result = SymbolicValue::Alu(trace.alus.len());
+                trace.alus.push((op, operands));
+                if self.facts.cannot_wrap[trace.at.point] && written == operands {
+                    trace.unwrapped.push(result);
+                }
+                result
+            }
+        })
     }
 
     /// Makes the template check that an ALU's operands are integers. The checks come before the
@@ -255,7 +318,9 @@ impl Tracer<'_> {
             }
         }
         if !fails && !unknown.is_empty() {
-            if trace.speculations.len() < self.allowance.speculations {
+            if self.shares_slow_path(trace) {
+                trace.checked.extend(unknown);
+            } else if trace.speculations.len() < self.allowance.speculations {
                 trace.checked.extend(unknown);
                 trace.speculations.push(at);
                 // A template that starts here must be able to end somewhere.
@@ -269,6 +334,16 @@ impl Tracer<'_> {
         let edge = &self.graph.points[at].edges[usize::from(fails)];
         trace.at = trace.at.follow(self.graph, edge, &[]);
         Some(())
+    }
+
+    /// Whether this `IfIntegers` comes straight after one that fails to the same place.
+    fn shares_slow_path(&self, trace: &Trace) -> bool {
+        let otherwise = |test: PointId| self.graph.points[test].edges[1].to;
+        trace.path.iter().nth_back(1).is_some_and(|&before| {
+            trace.speculations.last() == Some(&before)
+                && self.graph.points[before].op == Op::IfIntegers
+                && otherwise(before) == otherwise(trace.at.point)
+        })
     }
 
     /// Whether the template may assume that one more `Eval` finds an integer. A thunk's code does
@@ -290,25 +365,31 @@ impl Tracer<'_> {
     ) -> Option<()> {
         let point = &self.graph.points[trace.at.point];
         let arms = [0, 1].map(|arm| trace.at.follow(self.graph, &point.edges[arm], &[]));
-        if let [
-            SymbolicValue::Literal(Literal::Int(a)),
-            SymbolicValue::Literal(Literal::Int(b)),
-        ] = *operands
-        {
+        let operands = trace.bypass(op, [operands[0], operands[1]]);
+        if let [Some(a), Some(b)] = operands.map(SymbolicValue::integer) {
             trace.at = arms[usize::from(!op.compute(a, b).1)].clone();
             return Some(());
         }
+        self.check_integers(trace, &operands, point.site)?;
+        self.fork(trace, op, operands, arms, choices);
+        None
+    }
+
+    /// Offers a trace down each arm of a comparison, with the other arm as the side exit.
+    fn fork(
+        &self,
+        trace: &Trace,
+        op: AluOp,
+        operands: [SymbolicValue; 2],
+        arms: [Position; 2],
+        choices: &mut Choices,
+    ) {
         let exits = trace.alus.iter().filter(|alu| alu.0.is_exit()).count();
         // Taking the side exit cancels the template's new frame, so a branch is allowed only when
         // no frame has to be pushed. Each comparison also takes an ALU.
-        if !matches!(
-            trace.at.frames[..],
-            [] | [PendingFrame { inline: true, .. }]
-        ) || exits == self.alus
-        {
-            return None;
+        if !self.may_keep(&arms[0].frames) || exits == self.alus {
+            return;
         }
-        let operands = self.check_integers(trace, operands, point.site)?;
         let likelihood = |arm: usize| {
             let at = arms[arm].point;
             let is_unequal = arm == usize::from(op == AluOp::ExitIfEqual);
@@ -329,7 +410,37 @@ impl Tracer<'_> {
                 choices.arms.push(arm);
             }
         }
-        None
+    }
+
+    /// A case of a value that is already evaluated needs no table if it only asks whether that is
+    /// one constructor without fields. This gives the constructor, and where each answer leads.
+    fn tag_test(&self, at: &Position, value: SymbolicValue) -> Option<(Literal, [Position; 2])> {
+        let var = self.graph.points[at.point].operands[0].var()?;
+        let Certainty::OneOf(ids) = self.graph.certainties.get(&var)? else {
+            return None;
+        };
+        let table = &self.graph.points[at.frames.last()?.table];
+        let arm = |&id: &ValueId| {
+            let edge = table.edge_for(Some(id))?;
+            let uses = |field: &Var| self.graph.points[edge.to].needs(*field);
+            if edge.binds[1..].iter().any(uses) {
+                return None;
+            }
+            let arm = Position::resumed_along(self.graph, at.frames.clone(), edge, &[value])?;
+            Some(arm.past_jumps(self.graph))
+        };
+        let arms: Vec<_> = ids.iter().map(arm).collect::<Option<_>>()?;
+        let mut tags = (0..ids.len()).filter(|&index| self.graph.values[ids[index]].fields == 0);
+        tags.find_map(|tested| {
+            let mut others = (0..ids.len()).filter(|&index| index != tested);
+            let other = &arms[others.next()?];
+            (others.all(|index| arms[index] == *other) && arms[tested] != *other).then(|| {
+                (
+                    Literal::Tag(ids[tested]),
+                    [arms[tested].clone(), other.clone()],
+                )
+            })
+        })
     }
 
     /// Offers an ending that evaluates `value`. If the outcome is known at compile time, the trace
@@ -362,12 +473,17 @@ impl Tracer<'_> {
         ended.did_work(site);
         match (value, &node) {
             (SymbolicValue::Node(_), Some((Head::Value(id), fields))) => {
-                choices
-                    .endings
-                    .push((ended, Ending::Construct(*id, fields.clone())));
+                self.add_ending(&ended, Ending::Construct(*id, fields.clone()), choices);
             }
             (SymbolicValue::Node(_), _) => {}
-            _ => choices.endings.push((ended, Ending::Evaluate(value))),
+            _ => self.add_ending(&ended, Ending::Evaluate(value), choices),
+        }
+        if let SymbolicValue::Source(_) = value
+            && let Some((tag, arms)) = self.tag_test(&trace.at, value)
+            && !self.style.compact
+        {
+            let operands = [value, SymbolicValue::Literal(tag)];
+            self.fork(&ended, AluOp::ExitIfEqual, operands, arms, choices);
         }
         match (value, node) {
             (_, Some((Head::Value(id), fields))) => self.deliver(trace, value, Some(id), &fields),

@@ -85,6 +85,11 @@ impl Primitive {
     /// A quicker operation that always gives the same bits, if there is one. Dividing by a power
     /// of two and multiplying by its reciprocal both round the same exact number.
     pub fn cheapened(self, args: Vec<Atom>) -> (Self, Vec<Atom>) {
+        if let (Self::Unit(UnitOp::Multiply), &[Atom::Int(2), x] | &[x, Atom::Int(2)])
+        | (Self::Unit(UnitOp::ShiftLeft), &[x, Atom::Int(1)]) = (self, &args[..])
+        {
+            return (Self::Add, vec![x, x]);
+        }
         if let (Self::Unit(UnitOp::FloatDivide), &[x, Atom::Float(bits)]) = (self, &args[..]) {
             let divisor = f32::from_bits(bits);
             let reciprocal = divisor.recip();

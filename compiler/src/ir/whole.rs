@@ -78,7 +78,10 @@ impl Operation {
     fn on_atoms(&self, build: &Builder) -> Expr {
         match self.op {
             Primitive::Payload => Expr::Atom(self.operands[0]),
-            op => build.primitive(op, &self.operands),
+            op => {
+                let (op, operands) = op.cheapened(self.operands.clone());
+                build.primitive(op, &operands)
+            }
         }
     }
 

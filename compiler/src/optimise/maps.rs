@@ -5,23 +5,27 @@
 //! closures, at half the cost, and `f'` builds one list that can be fused with its consumer.
 
 use super::Options;
-use super::append::{is_append, list_match};
+use super::append::{ListType, Walk, appended_type};
 use super::call_graph::CallGraph;
-use super::edit::{Call, add_function, atoms, copy, for_each_result};
+use super::edit::{Call, add_function, atoms, copy, for_each_result, function_ids};
 use super::occurrences::Occurrences;
 use crate::ir::{
-    Alternative, Atom, Binding, Case, ConstructorId, Expr, Function, FunctionId, Program,
-    Selection, SiteId, Var,
+    Alternative, Atom, Case, Expr, Function, FunctionId, Program, Selection, SiteId, Var,
 };
 use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 
 pub fn carry_maps_down(program: &mut Program, options: &Options) {
+    let maps = function_ids(program).filter_map(|id| Map::of(program, id));
+    for kind in maps.map(|map| map.kind).collect::<BTreeSet<_>>() {
+        carry_down(program, options, kind);
+    }
+}
+
+fn carry_down(program: &mut Program, options: &Options, kind: Kind) {
     let graph = CallGraph::new(program);
-    let maps = graph
-        .order
-        .iter()
-        .filter_map(|id| Some((*id, Map::of(program, *id)?)));
-    let maps: FxHashMap<_, _> = maps.collect();
+    let map = |id: &FunctionId| Some((*id, Map::of(program, *id).filter(|map| map.kind == kind)?));
+    let maps: FxHashMap<_, _> = graph.order.iter().filter_map(map).collect();
     let mut room = options.room(graph.total_size());
     for group in graph
         .groups()
@@ -38,6 +42,7 @@ pub fn carry_maps_down(program: &mut Program, options: &Options) {
                 .collect(),
             site: program.function(group[0]).site,
             program,
+            kind,
             maps: &maps,
             carriers: FxHashMap::default(),
             any_map: None,
@@ -56,17 +61,22 @@ pub fn carry_maps_down(program: &mut Program, options: &Options) {
     }
 }
 
-const NIL: Expr = Expr::Atom(Atom::Constructor(ConstructorId::NIL));
+/// A type of list, and the field of its cells that a map changes.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Kind {
+    list_type: ListType,
+    element: usize,
+}
 
-fn cons(head: Atom, tail: Atom) -> Expr {
-    Expr::Construct {
-        constructor: ConstructorId::CONS,
-        fields: vec![head, tail],
+impl Kind {
+    fn nil(self) -> Expr {
+        Expr::Atom(Atom::Constructor(self.list_type.nil))
     }
 }
 
 /// A function that has the shape of `map`, for some fixed element function.
 struct Map {
+    kind: Kind,
     list: usize,
     /// The other parameters, and then the element.
     params: Vec<Var>,
@@ -75,30 +85,24 @@ struct Map {
 
 impl Map {
     fn of(program: &Program, id: FunctionId) -> Option<Self> {
-        let function = program.function(id);
-        let (list, nil, Alternative { fields, body, .. }) = list_match(function)?;
-        let mut again = atoms(&function.params);
-        again[list] = Atom::Var(fields[1]);
-        let (mut rest, mut tail, mut others) = (body, None, Vec::new());
-        while let Expr::Let { binding, body } = rest {
-            match Call::exact(program, &binding.value) {
-                Some(call) if call.function == id && call.args == again => tail = Some(binding.var),
-                _ => others.push(Binding::clone(binding)),
-            }
-            rest = body;
-        }
-        let Expr::Construct { fields: built, .. } = rest else {
+        let walk = Walk::of(program, id)?;
+        let &[changed] = &walk.changed().collect::<Vec<_>>()[..] else {
             return None;
         };
-        let element = Expr::Atom(built[0]).inside(others.into_iter().rev());
-        let mut params = function.params.clone();
-        params.remove(list);
-        params.push(fields[0]);
-        let is_map = *nil == NIL
-            && *rest == cons(built[0], Atom::Var(tail?))
+        let kind = Kind {
+            list_type: walk.list_type,
+            element: changed,
+        };
+        let bindings = walk.bindings.iter().rev().map(|each| (*each).clone());
+        let element = Expr::Atom(walk.built[changed]).inside(bindings);
+        let mut params = program.function(id).params.clone();
+        params.remove(walk.list);
+        params.push(walk.matched[changed]);
+        let is_map = *walk.at_end == kind.nil()
             && element.free_vars().iter().all(|var| params.contains(var));
         is_map.then_some(Self {
-            list,
+            kind,
+            list: walk.list,
             params,
             element,
         })
@@ -107,6 +111,7 @@ impl Map {
 
 struct Carrier<'a> {
     program: &'a mut Program,
+    kind: Kind,
     maps: &'a FxHashMap<FunctionId, Map>,
     /// The functions of one recursion, as they were.
     originals: FxHashMap<FunctionId, Function>,
@@ -158,7 +163,7 @@ impl Carrier<'_> {
                 .for_each(|branch| self.push(branch, each)),
             Expr::Join { .. } => expr.for_each_child_mut(|child| self.push(child, each)),
             Expr::Jump { .. } | Expr::Fail(_) => {}
-            _ if *expr == NIL => {}
+            _ if *expr == self.kind.nil() => {}
             _ => *expr = self.result(expr.take(), each),
         }
     }
@@ -177,18 +182,16 @@ impl Carrier<'_> {
             return value;
         }
         if let Expr::Construct {
-            constructor: ConstructorId::CONS,
+            constructor,
             fields,
         } = &expr
+            && *constructor == self.kind.list_type.cons
         {
-            let head = each.map(|each| Expr::apply(each, vec![fields[0]], self.site));
-            let tail = self.mapped(fields[1], each);
-            return self.bind(head.unwrap_or(Expr::Atom(fields[0])), |this, head| {
-                this.bind(tail, |_, tail| cons(head, tail))
-            });
+            let rest = self.mapped(fields[self.kind.list_type.rest], each);
+            return self.cell(fields.clone(), each, rest);
         }
         if let Some(Call { function, args, .. }) = Call::exact(self.program, &expr) {
-            if is_append(self.program, function) {
+            if appended_type(self.program, function) == Some(self.kind.list_type) {
                 let [front, back] = [args[0], args[1]].map(|list| self.mapped(list, each));
                 return self.bind(front, |this, front| {
                     this.bind(back, |this, back| this.call(function, vec![front, back]))
@@ -213,6 +216,25 @@ impl Carrier<'_> {
         let Some(each) = each else { return expr };
         let map = self.any_map();
         self.bind(expr, |this, list| this.call(map, vec![each, list]))
+    }
+
+    /// A cell like the one with these fields, with `each` applied to its element, and another rest.
+    fn cell(&mut self, mut fields: Vec<Atom>, each: Option<Atom>, rest: Expr) -> Expr {
+        let Kind { list_type, element } = self.kind;
+        let old = fields[element];
+        let new = each.map_or(Expr::Atom(old), |each| {
+            Expr::apply(each, vec![old], self.site)
+        });
+        self.bind(new, |this, new| {
+            this.bind(rest, |_, rest| {
+                (fields[element], fields[list_type.rest]) = (new, rest);
+                let constructor = list_type.cons;
+                Expr::Construct {
+                    constructor,
+                    fields,
+                }
+            })
+        })
     }
 
     fn recurs(&self, list: Atom) -> bool {
@@ -273,7 +295,7 @@ impl Carrier<'_> {
         } = self.originals[&id].clone();
         params.insert(0, self.program.fresh_var());
         let each = Atom::Var(params[0]);
-        let carrier = self.add(format!("{name}.mapped"), params, NIL);
+        let carrier = self.add(format!("{name}.mapped"), params, self.kind.nil());
         self.carriers.insert(id, carrier);
         self.program.functions[carrier].body = self.body(body, Some(each));
         carrier
@@ -284,13 +306,13 @@ impl Carrier<'_> {
         if let Some(id) = self.any_map {
             return id;
         }
-        let [each, list, binder, head, tail] = [(); 5].map(|()| self.program.fresh_var());
-        let id = self.add("map".into(), vec![each, list], NIL);
-        let first = Expr::apply(Atom::Var(each), atoms(&[head]), self.site);
-        let rest = self.call(id, atoms(&[each, tail]));
-        let body = self.bind(first, |this, first| {
-            this.bind(rest, |_, rest| cons(first, rest))
-        });
+        let ListType { nil, cons, rest } = self.kind.list_type;
+        let [each, list, binder] = [(); 3].map(|()| self.program.fresh_var());
+        let fields = 0..self.program.constructor(cons).arity;
+        let fields: Vec<_> = fields.map(|_| self.program.fresh_var()).collect();
+        let id = self.add("map".into(), vec![each, list], self.kind.nil());
+        let rest = self.call(id, atoms(&[each, fields[rest]]));
+        let body = self.cell(atoms(&fields), Some(Atom::Var(each)), rest);
         let alternative = |constructor, fields, body| Alternative {
             constructor,
             fields,
@@ -300,8 +322,8 @@ impl Carrier<'_> {
             scrutinee: Expr::var(list),
             binder,
             alternatives: vec![
-                alternative(ConstructorId::NIL, Vec::new(), NIL),
-                alternative(ConstructorId::CONS, vec![head, tail], body),
+                alternative(nil, Vec::new(), self.kind.nil()),
+                alternative(cons, fields, body),
             ],
             default: None,
             site: self.site,

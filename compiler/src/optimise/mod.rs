@@ -1,5 +1,6 @@
 //! The optimiser. `docs/optimiser.md` describes its passes and levels.
 
+mod accumulate;
 mod append;
 mod arity;
 mod call_graph;
@@ -26,7 +27,7 @@ mod summary;
 mod tests;
 mod unpack;
 
-pub(crate) use flow::{Application, applications};
+pub(crate) use flow::{Application, Certainty, Survey};
 pub use options::{ArityRaising, Inlining, Level, Options, Pass};
 
 use crate::ir::{self, Atom, Program, Var};
@@ -120,6 +121,14 @@ impl Pipeline<'_> {
         self.pass(Pass::Strictness, strictness::evaluate_needed_bindings);
         self.pass(Pass::Speculation, speculate::speculate);
         self.pass(Pass::Evaluatedness, evaluated::remove_needless_cases);
+        if self.options.level == Level::O2 {
+            // Some thunks have become constructors and closures by now.
+            self.run("specialising again", |program, options| {
+                specialise(program, options, SpecialiseTo::Thunks);
+            });
+            self.clean_up();
+        }
+        self.pass(Pass::Accumulators, accumulate::add_accumulators);
         self.pass(Pass::Unpacking, unpack::unpack_fields);
         self.pass(
             Pass::Continuations,

@@ -46,6 +46,7 @@ pub enum Pass {
     Maps,
     Unrolling,
     Hoisting,
+    Accumulators,
     Unpacking,
     Continuations,
     Division,
@@ -54,7 +55,7 @@ pub enum Pass {
 }
 
 impl Pass {
-    pub const ALL: [Self; 16] = [
+    pub const ALL: [Self; 17] = [
         Self::CaseOfCase,
         Self::Sinking,
         Self::Strictness,
@@ -67,6 +68,7 @@ impl Pass {
         Self::Maps,
         Self::Unrolling,
         Self::Hoisting,
+        Self::Accumulators,
         Self::Unpacking,
         Self::Continuations,
         Self::Division,
@@ -88,6 +90,7 @@ impl Pass {
             Self::Maps => "maps",
             Self::Unrolling => "unrolling",
             Self::Hoisting => "hoisting",
+            Self::Accumulators => "accumulators",
             Self::Unpacking => "unpacking",
             Self::Continuations => "continuations",
             Self::Division => "division",
@@ -104,6 +107,7 @@ impl Pass {
             | Self::Maps
             | Self::Unrolling
             | Self::Hoisting
+            | Self::Accumulators
             | Self::Unpacking
             | Self::Continuations
             | Self::Pipelining => Level::O2,

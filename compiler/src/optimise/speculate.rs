@@ -13,8 +13,9 @@ use crate::ir::{Atom, Binding, Builder, Case, Expr, Primitive, Program, Var};
 use reduceron_formats::{Unit, UnitOp};
 use rustc_hash::FxHashSet;
 
-/// In half cycles. Building a thunk and entering it costs about this much when it is needed.
-const HIGHEST_COST: usize = 6;
+/// In half cycles. A thunk that is needed costs about half of this, and its users save as much again
+/// when they can count on a value.
+const HIGHEST_COST: usize = 16;
 /// If the candidates have not settled after this many rounds, none is run early.
 const MOST_ROUNDS: usize = 30;
 
@@ -95,7 +96,9 @@ fn primitive_cost(op: Primitive, args: &[Atom]) -> Option<usize> {
         Primitive::Whole(op) => primitive_cost(*op, args),
         Primitive::Wide(..) => None,
         Primitive::Unit(op) => match op.unit() {
-            Unit::Bus | Unit::Divider | Unit::FloatDivider | Unit::Arrays => None,
+            Unit::Divider if matches!(args[1], Atom::Int(2..)) => Some(6),
+            Unit::FloatDivider => Some(10),
+            Unit::Bus | Unit::Divider | Unit::Arrays => None,
             _ => Some(2),
         },
         _ => Some(1),

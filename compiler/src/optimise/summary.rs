@@ -1,6 +1,6 @@
 //! What each function does with its parameters. Inlining and specialisation are guided by it.
 
-use super::append::{self, ListEnd};
+use super::append::{self, ListEnd, ListType};
 use super::call_graph::CallGraph;
 use super::edit::{Call, for_each_result};
 use crate::ir::{Atom, Expr, FunctionId, Program, Var};
@@ -46,7 +46,8 @@ pub struct Summary {
     /// It can return a constructor with a field that it has just allocated, as a function that
     /// builds a list does.
     pub is_producer: bool,
-    pub is_append: bool,
+    /// The type of its lists, if it is like `++`.
+    pub appends: Option<ListType>,
     pub list_end: ListEnd,
 }
 
@@ -80,7 +81,7 @@ pub fn summarise(program: &Program, graph: &CallGraph) -> Vec<Summary> {
             first_forced: scan.first_forced(&function.body, &summaries),
             usage: scan.usage,
             is_producer,
-            is_append: append::is_append(program, id),
+            appends: append::appended_type(program, id),
             list_end: list_ends[id],
         };
     }

@@ -3,7 +3,7 @@
 //!
 //! The flow analysis groups the places that build a constructor with the cases that they reach. A
 //! group changes as a whole, if every place in it is seen to store the same inner constructor in
-//! its first field.
+//! the same field.
 
 use super::Options;
 use super::edit::{atoms, copy, fresh, is_within};
@@ -15,20 +15,23 @@ use crate::ir::{
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
-/// A small alternative that ignores the first field is copied for each layout that reaches it, so
+/// A small alternative that ignores a field is copied for each layout that reaches it, so
 /// the places that reach it need not all change together.
 const LARGEST_COPIED: usize = 4;
 
 /// An alternative, named by its first field.
 type Pattern = Var;
 
-/// What a constructor is seen to store in its first field.
+/// What a constructor is seen to store in a field.
 #[derive(Clone, Copy)]
 enum Stored {
     Known(ConstructorId),
-    /// The first field of another constructor, which this pattern matched.
-    Passed(ConstructorId, Pattern),
+    /// This field of another constructor, which this pattern matched.
+    Passed(ConstructorId, usize, Pattern),
 }
+
+/// A field, and the constructor whose own fields take its place.
+type Layout = (usize, ConstructorId);
 
 pub fn unpack_fields(program: &mut Program, options: &Options) {
     flow::prepare(program);
@@ -38,11 +41,11 @@ pub fn unpack_fields(program: &mut Program, options: &Options) {
         analysis.note_selector(&function.body);
         analysis.visit(&flow, &function.body);
     }
-    let inner = analysis.choose(program, options);
+    let layouts = analysis.choose(program, options);
     let mut rewriter = Rewriter {
         analysis,
         builds_passed: 0,
-        inner,
+        layouts,
         merged: FxHashMap::default(),
         site: program.function(program.entry).site,
         constructors: &mut program.constructors,
@@ -56,12 +59,13 @@ pub fn unpack_fields(program: &mut Program, options: &Options) {
 #[derive(Default)]
 struct Analysis {
     stored: FxHashMap<Var, Stored>,
-    /// Each `Construct`, in the order of [`Flow::origins`], and what it stores in its first field.
-    builds: Vec<(ConstructorId, Origin, Option<Stored>)>,
+    /// Each `Construct`, in the order of [`Flow::origins`], and what it stores in its fields.
+    builds: Vec<(ConstructorId, Origin, Vec<Option<Stored>>)>,
     /// The origins that reach each pattern.
     met: BTreeMap<Pattern, Vec<Origin>>,
-    /// The patterns whose alternatives can be copied, as [`LARGEST_COPIED`] describes.
-    indifferent: FxHashSet<Pattern>,
+    fields: FxHashMap<Pattern, Vec<Var>>,
+    /// The fields for which a pattern's alternative can be copied, as [`LARGEST_COPIED`] describes.
+    ignored: FxHashSet<Var>,
     /// The variables that some case evaluates.
     inspected: FxHashSet<Var>,
     /// The patterns of selectors, and the field that each takes.
@@ -72,6 +76,7 @@ struct Analysis {
 #[derive(Default)]
 struct Group {
     origins: Vec<Origin>,
+    field: usize,
     outer: Option<ConstructorId>,
     inner: Option<ConstructorId>,
     is_mixed: bool,
@@ -85,9 +90,10 @@ impl Analysis {
                 constructor,
                 fields,
             } => {
-                let stored = fields[0].var().and_then(|var| self.stored.get(&var));
+                let stored = |field: &Atom| self.stored.get(&field.var()?).copied();
+                let stored = fields.iter().map(stored).collect();
                 let origin = flow.origins()[self.builds.len()];
-                self.builds.push((*constructor, origin, stored.copied()));
+                self.builds.push((*constructor, origin, stored));
             }
             Expr::Case(case) => self.visit_case(flow, case),
             _ => {
@@ -132,15 +138,17 @@ impl Analysis {
         {
             self.stored.insert(case.binder, Stored::Known(*constructor));
             if let Some(&pattern) = fields.first() {
-                self.stored
-                    .insert(pattern, Stored::Passed(*constructor, pattern));
+                for (index, field) in fields.iter().enumerate() {
+                    self.stored
+                        .insert(*field, Stored::Passed(*constructor, index, pattern));
+                }
+                self.fields.insert(pattern, fields.clone());
                 self.met
                     .insert(pattern, met.get(constructor).cloned().unwrap_or_default());
-                if is_within(body, LARGEST_COPIED)
-                    && !self.selectors.contains_key(&pattern)
-                    && !body.free_vars().contains(&pattern)
-                {
-                    self.indifferent.insert(pattern);
+                if is_within(body, LARGEST_COPIED) && !self.selectors.contains_key(&pattern) {
+                    let used = body.free_vars();
+                    self.ignored
+                        .extend(fields.iter().filter(|field| !used.contains(field)));
                 }
             }
             self.visit(flow, body);
@@ -149,8 +157,14 @@ impl Analysis {
         case.default.iter().for_each(|body| self.visit(flow, body));
     }
 
+    /// Each pattern's name for a field, and the origins that reach it.
+    fn patterns(&self, field: usize) -> impl Iterator<Item = (&Var, &Vec<Origin>)> {
+        let named = move |(pattern, origins)| Some((self.fields[pattern].get(field)?, origins));
+        self.met.iter().filter_map(named)
+    }
+
     /// The origins that must change together.
-    fn connect(&self) -> Vec<Vec<Origin>> {
+    fn connect(&self, field: usize) -> Vec<Vec<Origin>> {
         let count = self.builds.iter().map(|build| build.1 + 1).max();
         let mut edges = vec![Vec::new(); count.unwrap_or(0)];
         let mut link = |a: Origin, b: Origin| {
@@ -158,15 +172,14 @@ impl Analysis {
             edges[b].push(a);
         };
         for (_, origins) in self
-            .met
-            .iter()
-            .filter(|met| !self.indifferent.contains(met.0))
+            .patterns(field)
+            .filter(|met| !self.ignored.contains(met.0))
         {
             origins.windows(2).for_each(|pair| link(pair[0], pair[1]));
         }
         for (outer, origin, stored) in &self.builds {
-            if let Some(Stored::Passed(from, pattern)) = stored
-                && from == outer
+            if let Some(Some(Stored::Passed(from, index, pattern))) = stored.get(field)
+                && (from, *index) == (outer, field)
             {
                 link(*origin, *self.met[pattern].first().unwrap_or(origin));
             }
@@ -174,12 +187,13 @@ impl Analysis {
         components(&edges)
     }
 
-    fn groups(&self) -> Vec<Group> {
+    fn groups(&self, field: usize) -> Vec<Group> {
         let group = |origins| Group {
             origins,
+            field,
             ..Group::default()
         };
-        let mut groups: Vec<_> = self.connect().into_iter().map(group).collect();
+        let mut groups: Vec<_> = self.connect(field).into_iter().map(group).collect();
         let mut index_of = FxHashMap::default();
         for (index, group) in groups.iter().enumerate() {
             index_of.extend(group.origins.iter().map(|origin| (*origin, index)));
@@ -187,21 +201,28 @@ impl Analysis {
         for (outer, origin, stored) in &self.builds {
             let group = &mut groups[index_of[origin]];
             group.outer = Some(*outer);
-            group.is_mixed |= match *stored {
+            group.is_mixed |= match stored.get(field).copied().flatten() {
                 Some(Stored::Known(inner)) => *group.inner.get_or_insert(inner) != inner,
-                Some(Stored::Passed(from, pattern)) => {
-                    from != *outer || self.met[&pattern].is_empty()
+                Some(Stored::Passed(from, index, pattern)) => {
+                    (from, index) != (*outer, field) || self.met[&pattern].is_empty()
                 }
                 None => true,
             };
         }
-        for (_, origins) in self.met.iter().filter(|met| self.inspected.contains(met.0)) {
+        for (_, origins) in self
+            .patterns(field)
+            .filter(|met| self.inspected.contains(met.0))
+        {
             origins
                 .iter()
                 .take(1)
                 .for_each(|origin| groups[index_of[origin]].inspections += 1);
         }
-        for (pattern, _) in self.selectors.iter().filter(|selector| *selector.1 == 0) {
+        for (pattern, _) in self
+            .selectors
+            .iter()
+            .filter(|selector| *selector.1 == field)
+        {
             for origin in &self.met[pattern] {
                 groups[index_of[origin]].is_mixed = true;
             }
@@ -209,9 +230,10 @@ impl Analysis {
         groups
     }
 
-    /// The inner constructor for each origin that changes.
-    fn choose(&self, program: &Program, options: &Options) -> FxHashMap<Origin, ConstructorId> {
-        let mut groups = self.groups();
+    /// The layout of each origin that changes.
+    fn choose(&self, program: &Program, options: &Options) -> FxHashMap<Origin, Layout> {
+        let fields = 0..options.node_fields;
+        let mut groups: Vec<_> = fields.flat_map(|field| self.groups(field)).collect();
         groups.retain(|group| group.inspections > 0 && !group.is_mixed);
         groups.sort_by_key(|group| std::cmp::Reverse(group.inspections));
         // Code that needs an inner constructor builds it again in its old layout, so no constructor
@@ -224,10 +246,16 @@ impl Analysis {
             };
             let [holds, held] = [outer, inner].map(|id| program.constructor(id).arity);
             let clashes = outer == inner || outers.contains(&inner) || inners.contains(&outer);
-            if held > 0 && holds - 1 + held <= options.node_fields && !clashes {
+            let is_taken = group.origins.iter().any(|each| chosen.contains_key(each));
+            if held > 0 && holds - 1 + held <= options.node_fields && !clashes && !is_taken {
                 outers.insert(outer);
                 inners.insert(inner);
-                chosen.extend(group.origins.into_iter().map(|origin| (origin, inner)));
+                chosen.extend(
+                    group
+                        .origins
+                        .iter()
+                        .map(|origin| (*origin, (group.field, inner))),
+                );
             }
         }
         chosen
@@ -238,8 +266,8 @@ struct Rewriter<'a> {
     analysis: Analysis,
     /// How many of the `Construct`s that were analysed have been visited.
     builds_passed: usize,
-    inner: FxHashMap<Origin, ConstructorId>,
-    merged: FxHashMap<(ConstructorId, ConstructorId), ConstructorId>,
+    layouts: FxHashMap<Origin, Layout>,
+    merged: FxHashMap<(ConstructorId, Layout), ConstructorId>,
     site: SiteId,
     constructors: &'a mut Vec<Constructor>,
     next_var: &'a mut u32,
@@ -247,8 +275,9 @@ struct Rewriter<'a> {
 
 impl Rewriter<'_> {
     /// The merged constructor, and names for the inner one's fields.
-    fn merge(&mut self, outer: ConstructorId, inner: ConstructorId) -> (ConstructorId, Vec<Var>) {
-        let merged = *self.merged.entry((outer, inner)).or_insert_with(|| {
+    fn merge(&mut self, outer: ConstructorId, layout: Layout) -> (ConstructorId, Vec<Var>) {
+        let inner = layout.1;
+        let merged = *self.merged.entry((outer, layout)).or_insert_with(|| {
             let [outer, inner] = [outer, inner].map(|id| &self.constructors[id.0 as usize]);
             self.constructors.push(Constructor {
                 name: format!("{}+{}", outer.name, inner.name),
@@ -269,16 +298,16 @@ impl Rewriter<'_> {
                 constructor,
                 fields,
             } => {
-                let (_, origin, _) = self.analysis.builds[self.builds_passed];
+                let origin = self.analysis.builds[self.builds_passed].1;
                 self.builds_passed += 1;
-                let Some(&inner) = self.inner.get(&origin) else {
+                let Some(&(field, inner)) = self.layouts.get(&origin) else {
                     return;
                 };
-                let (merged, parts) = self.merge(*constructor, inner);
+                let (merged, parts) = self.merge(*constructor, (field, inner));
                 // The field is known to hold `inner`, so the simplifier will remove this case.
-                let scrutinee = Expr::Atom(fields[0]);
+                let scrutinee = Expr::Atom(fields[field]);
                 *constructor = merged;
-                fields.splice(..1, atoms(&parts));
+                fields.splice(field..=field, atoms(&parts));
                 *expr = Expr::Case(Box::new(Case {
                     scrutinee,
                     binder: fresh(self.next_var),
@@ -305,29 +334,29 @@ impl Rewriter<'_> {
             .fields
             .first()
             .map_or(&[][..], |first| &self.analysis.met[first]);
-        let mut inners: Vec<_> = origins
+        let mut layouts: Vec<_> = origins
             .iter()
-            .map(|each| self.inner.get(each).copied())
+            .map(|each| self.layouts.get(each).copied())
             .collect();
-        inners.sort_unstable();
-        inners.dedup();
+        layouts.sort_unstable();
+        layouts.dedup();
         let mut alternatives = Vec::new();
-        for &constructor in inners.iter().flatten() {
+        for &(field, constructor) in layouts.iter().flatten() {
             let (mut fields, body) = copy(&old.fields, &old.body, self.next_var);
-            let (merged, parts) = self.merge(old.constructor, constructor);
+            let (merged, parts) = self.merge(old.constructor, (field, constructor));
             let rebuilt = Expr::Construct {
                 constructor,
                 fields: atoms(&parts),
             };
-            let body = Expr::lazy_let(fields[0], rebuilt, self.site, body);
-            fields.splice(..1, parts);
+            let body = Expr::lazy_let(fields[field], rebuilt, self.site, body);
+            fields.splice(field..=field, parts);
             alternatives.push(Alternative {
                 constructor: merged,
                 fields,
                 body,
             });
         }
-        if inners.first().is_none_or(Option::is_none) {
+        if layouts.first().is_none_or(Option::is_none) {
             alternatives.push(old);
         }
         alternatives

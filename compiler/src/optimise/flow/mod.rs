@@ -5,10 +5,10 @@
 //! constructors apart by where they are built. If that takes too long, it starts again and tells
 //! them apart only by name.
 
-mod applications;
 mod solver;
+mod survey;
 
-pub use applications::{Application, applications};
+pub use survey::{Application, Certainty, Survey};
 
 use super::edit::{is_value, renumber};
 use super::prune::remove_unreachable;
@@ -154,6 +154,10 @@ impl<'p> Flow<'p> {
         self.solver.sets[node].objects.iter().all(|object| {
             matches!(object, Object::Data(id, _) if self.program.constructor(*id).is_scalar())
         })
+    }
+
+    pub fn returns_integer(&self, id: FunctionId) -> bool {
+        self.solver.sets[self.result(id)].flags & VALUE == INTEGER
     }
 
     /// Whether the function's result may be an array, a closure or a constructor with fields.

@@ -121,7 +121,7 @@ impl Simplifier<'_> {
         while self.options.runs(Pass::Appends)
             && let Some(end) = self.summaries[id].list_end.param
             && let Some(Context::Consume(outer)) = stack.last()
-            && self.summaries[outer.function].is_append
+            && self.summaries[outer.function].appends == self.summaries[id].list_end.of
         {
             let both = vec![args[end], outer.args[1]];
             let value = Expr::apply(Atom::Function(outer.function), both, outer.site);

@@ -107,7 +107,7 @@ impl Specialiser<'_> {
         let summary = &self.summaries[call.function];
         let (usage, arity) = (summary.usage[index], call.arity + known.parts.len() - 1);
         let is_first = summary.first_forced == Some(index);
-        if summary.is_append && is_first {
+        if summary.appends.is_some() && is_first {
             return self.options.runs(Pass::Appends) && made.list_end.param.is_none();
         }
         let component = |id: FunctionId| self.graph.nodes[id].component;

@@ -159,9 +159,9 @@ impl Specialiser<'_> {
                 Shape::Thunk(producer) => {
                     let producer = &self.copies.lineages[producer];
                     is_settled &= producer.settles_in == 0;
-                    let is_free = self.summaries[id].is_append && *index == 0;
+                    let is_free = self.summaries[id].appends.is_some() && *index == 0;
                     nests = producer.ancestors.iter().any(|each| {
-                        lineage.ancestors.contains(each) && !self.summaries[*each].is_append
+                        lineage.ancestors.contains(each) && self.summaries[*each].appends.is_none()
                     });
                     lineage.ancestors.extend(&producer.ancestors);
                     lineage.fusions += producer.fusions + usize::from(!is_free);
@@ -173,7 +173,7 @@ impl Specialiser<'_> {
         let ancestors = &lineage.ancestors;
         let repeats = |id: &FunctionId| ancestors.iter().filter(|other| *other == id).count();
         let repeats_too_often =
-            |id: &FunctionId| repeats(id) > MOST_REPEATS && !self.summaries[*id].is_append;
+            |id: &FunctionId| repeats(id) > MOST_REPEATS && self.summaries[*id].appends.is_none();
         let allowed = is_settled
             && ancestors.len() <= MOST_ANCESTORS
             && lineage.fusions

@@ -220,11 +220,45 @@ impl<'p> Analysis<'p> {
 
     fn gains_by_evaluation(&self, binding: &Binding, body: &Expr) -> bool {
         let var = Atom::Var(binding.var);
-        // Only a scalar gains. Data that is evaluated early has to be put in a node, and read again
-        // by the case that wants it.
+        // Data that is evaluated early has to be put in a node, and read again by the case that
+        // wants it. So it gains only where a thunk would do worse.
         !is_value(self.program, &binding.value)
-            && self.flow.is_scalar(binding.var)
+            && (self.flow.is_scalar(binding.var)
+                || self.is_accumulator(binding, body)
+                || self.is_shared(binding, body))
             && !(self.may_recur(&binding.value) && self.may_be_tail_call(var, body))
+    }
+
+    /// Whether the binding is the next value of a parameter, which it refers to unevaluated. Left
+    /// lazy, it would grow into a chain of thunks.
+    fn is_accumulator(&self, binding: &Binding, body: &Expr) -> bool {
+        let (params, mut found) = (&self.program.function(self.id).params, false);
+        for_each_result(body, &mut |result| {
+            let call = Call::exact(self.program, result).filter(|call| call.function == self.id);
+            found |= call
+                .into_iter()
+                .flat_map(|call| call.args.iter().zip(params))
+                .any(|(arg, param)| {
+                    *arg == Atom::Var(binding.var) && binding.value.free_vars().contains(param)
+                });
+        });
+        found
+    }
+
+    /// Whether a callee both shares the binding and matches it, so that a thunk would go stale.
+    fn is_shared(&self, binding: &Binding, body: &Expr) -> bool {
+        let mut found = false;
+        body.walk(&mut |expr| {
+            if let Some(call) = Call::exact(self.program, expr) {
+                let mut pairs = call.args.iter().zip(&self.summaries[call.function].usage);
+                found |= pairs.any(|(arg, usage)| {
+                    *arg == Atom::Var(binding.var)
+                        && usage.has(Usage::SHARED)
+                        && usage.has(Usage::INSPECTED)
+                });
+            }
+        });
+        found
     }
 
     fn may_recur(&self, value: &Expr) -> bool {

@@ -81,7 +81,8 @@ struct Rewriter<'a> {
 
 struct Deferred {
     site: SiteId,
-    /// It refers to a scalar that may be a thunk, such as its own value from the last turn of a loop.
+    /// It is data, or refers to a scalar that may be a thunk, such as its own value from the last turn
+    /// of a loop.
     may_accumulate: bool,
 }
 
@@ -95,7 +96,8 @@ impl<'a> Rewriter<'a> {
                 && !evaluates_first(self.program, self.summaries, body, var)
             {
                 let is_lazy = |var: &Var| self.contents(Atom::Var(*var)) == Contents::LazyScalar;
-                let may_accumulate = binding.value.free_vars().iter().any(is_lazy);
+                let may_accumulate = self.contents(Atom::Var(var)) == Contents::Data
+                    || binding.value.free_vars().iter().any(is_lazy);
                 self.deferred.insert(
                     var,
                     Deferred {
@@ -142,7 +144,9 @@ impl<'a> Rewriter<'a> {
         let (mut site, mut evaluations) = (None, Vec::new());
         for var in strict.iter().rev().filter_map(|at| args[*at].var()) {
             site = self.deferred.get(&var).map(|each| each.site).or(site);
-            if self.contents(Atom::Var(var)) == Contents::LazyScalar {
+            if self.contents(Atom::Var(var)) == Contents::LazyScalar
+                || self.deferred.contains_key(&var)
+            {
                 evaluations.extend(site.map(|site| (var, site)));
             }
         }

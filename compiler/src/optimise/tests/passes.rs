@@ -152,6 +152,18 @@ fn hoisting() {
 }
 
 #[test]
+fn accumulators() {
+    let source = "
+        leaves n = if n < 2 then 1 else leaves (n - 1) + leaves (n - 2)
+        main = leaves 9";
+    show(
+        Pass::Accumulators,
+        &[Pass::Strictness, Pass::Evaluatedness],
+        source,
+    );
+}
+
+#[test]
 fn unpacking() {
     let source = "
         table n = if n == 0 then [] else (n, n) : table (n - 1)
@@ -198,6 +210,62 @@ fn a_function_that_ignores_the_elements_does_not_stop_unpacking() {
         skip (_ : rest) = skip rest
         main = find' 2 (table 5) + skip (table 3) + skip [1, 2]";
     assert!(listing(source, &only(&[Pass::Unpacking])).contains("Cons+Pair"));
+}
+
+#[test]
+fn any_field_is_unpacked() {
+    let source = "
+        table n = if n == 0 then End else Snoc (table (n - 1)) (n, n)
+        find' k (Snoc rest (a, b)) = if k == a then b else find' k rest
+        main = find' 2 (table 5)";
+    assert!(listing(source, &only(&[Pass::Unpacking])).contains("Snoc+"));
+}
+
+const SNOC: &str = "
+    onto End ys = ys
+    onto (Snoc xs tag x) ys = Snoc (onto xs ys) tag x
+    each f End = End
+    each f (Snoc xs tag x) = Snoc (each f xs) tag (f x)
+    total End !t = t
+    total (Snoc xs tag x) !t = total xs (3 * t + tag - x)";
+
+#[test]
+fn a_list_of_any_type_is_not_copied_by_appends() {
+    let source = format!(
+        "{SNOC}
+    upTo n = if n == 0 then End else onto (upTo (n - 1)) (Snoc End 1 n)
+    main = total (upTo 60) 0"
+    );
+    let nodes = |passes: &[Pass]| optimised(&source, &only(passes)).1.allocations;
+    assert!(4 * nodes(&[&FUSING[..], &[Pass::Appends]].concat()) < nodes(&FUSING));
+}
+
+#[test]
+fn a_map_over_any_type_is_carried_down() {
+    let source = format!(
+        "{SNOC}
+    steps n = if n == 0 then End else Snoc (each (+ n) (steps (n - 1))) 7 n
+    main = total (steps 9) 0"
+    );
+    let passes = [Pass::FunctionSpecialisation, Pass::Maps];
+    assert!(listing(&source, &only(&passes)).contains("steps.mapped"));
+}
+
+#[test]
+fn an_accumulator_of_data_is_evaluated_on_every_turn() {
+    let source = "
+        turn (a, b) = if a > b then (b, a) else (a, b)
+        go n pair = if n == 0 then pair else go (n - 1) (turn pair)
+        main = case go 500 (2, 1) of (a, _) -> a";
+    let depth = |passes| optimised(source, &only(passes)).1.deepest_stack;
+    assert!(depth(&[Pass::Strictness]) < 20 && depth(&[]) > 500);
+}
+
+#[test]
+fn doubling_is_an_addition() {
+    let source = "f n = if n > 99 then n else f (2 * n + shiftL n 1)\nmain = f 1";
+    let listing = listing(source, &only(&[]));
+    assert!(!listing.contains("Multiply") && !listing.contains("Shift"));
 }
 
 #[test]

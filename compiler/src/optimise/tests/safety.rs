@@ -56,6 +56,15 @@ fn what_could_fault_is_not_speculated() {
 }
 
 #[test]
+fn a_running_total_moves_no_effect_and_no_fault() {
+    let source = "
+        f n = if n == 0 then 1 else emit (96 + n) n + f (n - 1) + emit (64 + n) 1
+        g n = if n == 0 then emit 'z' 1 else (if n == 2 then 1.5 else n) + g (n - 1)
+        main = f 3 + g 3";
+    assert_eq!(serial(source), "cbaABCz");
+}
+
+#[test]
 fn a_thunk_that_is_a_tail_call_takes_no_stack() {
     let source = "
         wait n k = if n == 0 then k else wait (n - 1) k
