@@ -14,16 +14,30 @@ use crate::wires::Wires;
 use crate::{Progress, between};
 
 /// Each round analyses the timing, and then tries some moves for every cluster.
-const ROUNDS: usize = 400;
+const ROUNDS: usize = 300;
 const MOVES_PER_CLUSTER: usize = 4;
 // These go from the first round's to the last's.
 const TEMPERATURE: [f32; 2] = [3.0, 0.3];
 /// See [`Timing::analyse`].
-const SOFTNESS: [f32; 2] = [0.5, 0.25];
-const MEMORY: f32 = 10.0;
+const SOFTNESS: [f32; 2] = [0.3, 0.1];
+const MEMORY: f32 = 25.0;
 const FIRST_RANGE_LIMIT: f32 = 3.0;
 /// The quickest placement after this share of the rounds is the result.
 const SETTLED: f32 = 0.95;
+
+pub struct Placement {
+    /// Of each cluster.
+    pub sites: Vec<Site>,
+    pub period_ns: f32,
+}
+
+impl Placement {
+    /// Slower than any real one.
+    pub const NONE: Self = Self {
+        sites: Vec::new(),
+        period_ns: f32::INFINITY,
+    };
+}
 
 pub struct Annealer<'a> {
     die: &'a Die,
@@ -59,16 +73,16 @@ impl<'a> Annealer<'a> {
         }
     }
 
-    /// Gives each cluster's site.
-    pub fn run(mut self, timing: &mut Timing, observer: &mut dyn FnMut(Progress)) -> Vec<Site> {
-        let (mut best, mut best_period) = (Vec::new(), f32::INFINITY);
+    pub fn run(mut self, timing: &mut Timing, observer: &mut dyn FnMut(Progress)) -> Placement {
+        let mut best = Placement::NONE;
         let (movable, mut moves) = (self.grid.movable(), Vec::new());
         for round in 0..=ROUNDS {
             let done = round as f32 / ROUNDS as f32;
             let period_ns = timing.analyse(&mut self.wires, between(SOFTNESS, done), MEMORY);
             observer(Progress { done, period_ns });
-            if done > SETTLED && period_ns <= best_period {
-                (best, best_period) = (self.grid.sites.clone(), period_ns);
+            if done > SETTLED && period_ns <= best.period_ns {
+                let sites = self.grid.sites.clone();
+                best = Placement { sites, period_ns };
             }
             let temperature = between(TEMPERATURE, done);
             for _ in 0..MOVES_PER_CLUSTER {
@@ -103,21 +117,20 @@ impl<'a> Annealer<'a> {
     }
 
     fn nearby_site(&mut self, cluster: usize) -> Option<Site> {
-        let (x, y) = self.die.tile(self.grid.sites[cluster]);
+        let from = self.die.tile(self.grid.sites[cluster]);
         let (reach, rng) = (self.range_limits[cluster] as isize, &mut self.rng);
         let mut within = |reach: isize| rng.isize(-reach..=reach);
-        let (right, down) = match self.grid.clusters[cluster].resource {
+        let offset = match self.grid.clusters[cluster].resource {
             Resource::Logic => (within(reach), within(reach)),
             _ => (
                 within(reach.max(HARD_ROW_PITCH)),
                 within(2) * HARD_ROW_PITCH,
             ),
         };
-        let to = (x.checked_add_signed(right)?, y.checked_add_signed(down)?);
+        let to = self.die.beside(from, offset)?;
         let slot = self.rng.usize(..SLOTS) & !(self.grid.clusters[cluster].stride() - 1);
         let site = self.die.site(to.0, to.1) + slot;
-        let is_elsewhere = to.0 < self.die.columns && to != (x, y);
-        (is_elsewhere && self.grid.suits(cluster, site)).then_some(site)
+        (to != from && self.grid.suits(cluster, site)).then_some(site)
     }
 
     /// Moves the clusters' terminals, and gives the change in crowding.

@@ -1,5 +1,5 @@
 //! Delays in nanoseconds, for speed grade 6. Those of cells are rounded from nextpnr's, and those of
-//! wires are fitted to its quicker routes. They only steer the placer: nextpnr times the result.
+//! wires are fitted to its routes. They only steer the placer: nextpnr times the result.
 
 use wide::f32x4;
 
@@ -42,7 +42,7 @@ pub fn setup(cell: &Cell, input: &str) -> Option<f32> {
 
 /// Of a routed net within a tile. Each branch slows the wire that it leaves.
 pub fn wire(readers: usize) -> f32 {
-    0.35 + 0.05 * (readers as f32).ln()
+    0.5 + 0.05 * (readers as f32).ln()
 }
 
 /// Of a long wire.

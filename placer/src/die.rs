@@ -80,6 +80,12 @@ impl Die {
         (site / SLOTS % PITCH, site / SLOTS / PITCH)
     }
 
+    /// The tile so far to the right and down, unless that is off the die.
+    pub(crate) fn beside(&self, (x, y): Tile, (right, down): (isize, isize)) -> Option<Tile> {
+        let (x, y) = (x.checked_add_signed(right)?, y.checked_add_signed(down)?);
+        (x < self.columns && y < self.rows).then_some((x, y))
+    }
+
     /// What each tile is for, row by row.
     pub(crate) fn resources(&self) -> Vec<Resource> {
         let resource = |tile| self.resource(tile % PITCH, tile / PITCH);

@@ -22,13 +22,8 @@ pub fn legalise<'a>(die: &Die, clusters: &'a [Cluster], places: &[Vector]) -> Re
         Reverse((controls.len(), controls[0].of_tile))
     });
     for cluster in order {
-        let (x, y) = nearest_tile(places[cluster]);
-        let tile =
-            |&(right, down)| Some((x.checked_add_signed(right)?, y.checked_add_signed(down)?));
-        let tiles = offsets
-            .iter()
-            .filter_map(tile)
-            .filter(|&(x, _)| x < die.columns);
+        let nearest = nearest_tile(places[cluster]);
+        let tiles = (offsets.iter()).filter_map(|&offset| die.beside(nearest, offset));
         let stride = clusters[cluster].stride();
         let mut sites =
             tiles.flat_map(|(x, y)| (die.site(x, y)..die.site(x + 1, y)).step_by(stride));

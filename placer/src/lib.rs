@@ -29,7 +29,7 @@ use anyhow::{Context, Result};
 use fastrand::Rng;
 use serde_json::Value;
 
-use anneal::Annealer;
+use anneal::{Annealer, Placement};
 pub use clocks::{Clock, clocks};
 use crowding::Crowding;
 pub use die::Die;
@@ -42,6 +42,10 @@ use wires::Wires;
 
 /// Changes whenever the placer does, so that a cache can tell a design that an older one placed.
 pub const SOURCE_HASH: &str = env!("SOURCE_HASH");
+
+/// Placements differ by a few percent, and one takes far less time than routing it. So the placer
+/// starts again, up to this many times, until one is as quick as it aims to be.
+const ATTEMPTS: usize = 4;
 
 const CELLS: &str = "/modules/top/cells";
 
@@ -64,25 +68,35 @@ pub fn place(
     let cells = (design.pointer_mut(CELLS)).context("nextpnr's netlist has no cells")?;
     let netlist = Netlist::read(cells)?;
     let (clusters, members) = clusters::gather(&netlist)?;
-    let mut wires = Wires::new(&netlist, &members, clusters.len());
+    let wires = Wires::new(&netlist, &members, clusters.len());
     let mut timing = Timing::new(&netlist, &members, &wires, 1e3 / clock_mhz as f32)?;
     let mut rng = Rng::with_seed(seed);
-    let mut report = |half: f32, progress: Progress| {
-        let done = (half + progress.done) / 2.0;
-        observer(Progress { done, ..progress });
-    };
-    let spreader = Spreader::new(die, &clusters, &mut rng);
-    let Spread { places, rooms } = spreader.run(&mut wires, &mut timing, &mut |it| report(0.0, it));
-    let grid = legalise(die, &clusters, &places)?;
-    let annealer = Annealer::new(die, grid, wires, Crowding::new(die, rooms), rng);
-    let sites = annealer.run(&mut timing, &mut |it| report(1.0, it));
+    let mut best = Placement::NONE;
+    for attempt in 0..ATTEMPTS {
+        let mut report = |stage: usize, progress: Progress| {
+            let done = ((2 * attempt + stage) as f32 + progress.done) / (2 * ATTEMPTS) as f32;
+            observer(Progress { done, ..progress });
+        };
+        let (mut wires, spreader) = (wires.clone(), Spreader::new(die, &clusters, &mut rng));
+        let Spread { places, rooms } =
+            spreader.run(&mut wires, &mut timing, &mut |it| report(0, it));
+        let grid = legalise(die, &clusters, &places)?;
+        let annealer = Annealer::new(die, grid, wires, Crowding::new(die, rooms), rng.fork());
+        let placement = annealer.run(&mut timing, &mut |it| report(1, it));
+        if placement.period_ns < best.period_ns {
+            best = placement;
+        }
+        if best.period_ns <= timing.aim_ns() {
+            break;
+        }
+    }
     for (cell, member) in netlist.cells.iter().zip(members) {
         let written = &mut cells[&cell.name];
         keep_open_ports(written);
         // Not `NEXTPNR_BEL`. nextpnr binds that unchecked, and before it knows which LUTs carry or
         // store, so its router would then swap inputs of theirs that must not be swapped.
         if cell.resource() != Resource::Other {
-            let site = sites[member.cluster] + member.slot;
+            let site = best.sites[member.cluster] + member.slot;
             written["attributes"]["BEL"] = die.bel_name(site, &cell.kind).into();
         }
     }

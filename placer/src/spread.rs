@@ -19,7 +19,7 @@ use crate::{Progress, between};
 
 const STEPS: usize = 1200;
 // These go from the first step's to the last's.
-const REPULSION: [f32; 2] = [0.05, 100.0];
+const REPULSION: [f32; 2] = [0.5, 100.0];
 /// See [`pull::of_wires`].
 const BLUR: [f32; 2] = [10.0, 0.5];
 /// See [`Timing::analyse`].
@@ -29,8 +29,9 @@ const MEMORY: f32 = 30.0;
 const MOMENTUM: f32 = 0.9;
 /// A step goes this share of the way to where its forces would balance.
 const STRIDE: f32 = 0.5;
-/// Of the spring from a block RAM or a multiplier to its site, as a multiple of the repulsion.
-const MOORING: f32 = 10.0;
+/// Of the spring from a block RAM or a multiplier to its site, as a multiple of the repulsion. It
+/// stays slack for long, so that the most critical ones can still pull past the others.
+const MOORING: [f32; 2] = [0.5, 10.0];
 
 /// Flip-flops that differ in their controls leave gaps, so a cluster takes more than its slots.
 const GAPS: f32 = 1.1;
@@ -138,7 +139,7 @@ impl<'a> Spreader<'a> {
             pulls.resize(self.bodies.len(), Default::default());
             let repulsion = between(REPULSION, done);
             self.repel(repulsion, &mut pulls);
-            self.moor(MOORING * repulsion, &mut pulls);
+            self.moor(between(MOORING, done * done) * repulsion, &mut pulls);
             self.advance(&pulls);
         }
         for (cluster, site) in self.moorings.iter().flat_map(Moorings::taken) {

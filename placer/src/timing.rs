@@ -22,9 +22,9 @@ use crate::wires::{Terminal, Wires};
 /// How many analyses a local slack is averaged over.
 const AVERAGED: f32 = 2.0;
 /// The least and the most that a nanosecond of the longest path costs, in tiles of wire.
-const PRICES: [f32; 2] = [3_000.0, 70_000.0];
+const PRICES: [f32; 2] = [3_000.0, 150_000.0];
 /// The longest path to aim for, as a share of the clock's period. The router makes it longer.
-const AIM: f32 = 0.93;
+const AIM: f32 = 0.94;
 /// The slack of an output that no path to a clock passes.
 const NO_DEADLINE: f32 = 100.0;
 
@@ -92,6 +92,10 @@ impl Timing {
         })
     }
 
+    pub fn aim_ns(&self) -> f32 {
+        AIM * self.clock_ns
+    }
+
     /// Gives the longest path, and weighs the wires by their part in it.
     ///
     /// The price of a nanosecond rises while that path is longer than the aim, and falls while it is
@@ -100,7 +104,7 @@ impl Timing {
     /// Weights are averaged over `memory` analyses, or they would swing from path to path.
     pub fn analyse(&mut self, wires: &mut Wires, softness: f32, memory: f32) -> f32 {
         let period = self.trace_arrivals(wires);
-        self.price = (self.price * period / (AIM * self.clock_ns)).clamp(PRICES[0], PRICES[1]);
+        self.price = (self.price * period / self.aim_ns()).clamp(PRICES[0], PRICES[1]);
         self.share_criticality(softness);
         for arc in &mut self.arcs {
             arc.weight += (arc.share - arc.weight) / memory;

@@ -70,6 +70,7 @@ struct Net {
     is_touched: bool,
 }
 
+#[derive(Clone)]
 pub struct Wires {
     /// Of each cluster.
     pub terminals: Vec<Vec<Terminal>>,

@@ -12,7 +12,12 @@ use crate::tools::YOSYS;
 pub(crate) const NETLIST_FILE: &str = "netlist.json";
 
 const CELLS_FILE: &str = "timing-cells.v";
+const CARRIES_FILE: &str = "timing-carries.v";
 const MAPPING_FILE: &str = "timing-mapping.v";
+
+/// ABC rebuilds the logic as shallow sums of products. With no recovery of area, it does so on every
+/// path, and not only on the one that it takes for the longest.
+const BALANCE: &str = "&if,-g,-K,6,-F,0,-A,0,-r;&st";
 
 /// A run of Yosys.
 #[derive(Hash)]
@@ -50,11 +55,13 @@ impl Synthesis {
         Self {
             script: format!(
                 "read_verilog -lib -specify {CELLS_FILE}; read_verilog -D{define} {verilog}; \
-                 {synth} -run :map_luts; abc9 -maxlut 4 -script +&dch;&if,-W,1100; \
+                 {synth} -run :map_luts; techmap -max_iter 1 -map {CARRIES_FILE}; \
+                 abc9 -maxlut 4 -script +{BALANCE};{BALANCE};&dch;&if,-W,1100; \
                  techmap -map {MAPPING_FILE}; clean; {synth} -run map_cells: -json {NETLIST_FILE}"
             ),
             libraries: vec![
                 (CELLS_FILE, timing_cells::CELLS),
+                (CARRIES_FILE, timing_cells::CARRIES),
                 (MAPPING_FILE, timing_cells::MAPPING),
             ],
         }

@@ -65,10 +65,9 @@ impl<Tag: Synth, Item: Synth> Logic for StackRam<Tag, Item> {
         let at = range(Field::new(0, bits_for(depth)));
         let width = self._tag_width + self.items.len() * self._item_width;
         let mut code = format!("reg [{}:0] entry, stored;\n", width - 1);
-        let spread = Spread::of_memory(depth * width);
-        code += &spread.outward("at", &format!("address{at}"), bits_for(depth));
-        code += &spread.outward("writes", "write", 1);
-        code += &spread.inward("arrived", "stored", width);
+        code += &Spread::Core.outward("at", &format!("address{at}"), bits_for(depth));
+        code += &Spread::Core.outward("writes", "write", 1);
+        code += &Spread::of_memory(depth * width).inward("arrived", "stored", width);
         let mut connect = |input: &str, output: &str, place: Field, full_width| {
             let (bits, low) = (range(place), range(Field::new(0, place.width)));
             let stored = widened(&format!("arrived{bits}"), place.width, full_width);

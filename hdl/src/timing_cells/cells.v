@@ -17,6 +17,14 @@ module one_nanosecond(input a, output y);
 endmodule
 
 (* abc9_box, lib_whitebox *)
+module along_chain(input a, output y);
+    assign y = a;
+    specify
+        (a => y) = 100;
+    endspecify
+endmodule
+
+(* abc9_box, lib_whitebox *)
 module select_16(
     input d0, d1, d2, d3, d4, d5, d6, d7, d8, d9, d10, d11, d12, d13, d14, d15,
     input s0, s1, s2, s3,

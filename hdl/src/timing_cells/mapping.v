@@ -6,6 +6,10 @@ module one_nanosecond(input a, output y);
     assign y = a;
 endmodule
 
+module along_chain(input a, output y);
+    assign y = a;
+endmodule
+
 // One tile: its eight LUTs, and the three levels of multiplexer behind them.
 module select_16(
     input d0, d1, d2, d3, d4, d5, d6, d7, d8, d9, d10, d11, d12, d13, d14, d15,

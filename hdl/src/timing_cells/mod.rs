@@ -12,6 +12,8 @@ use rust_hdl::prelude::*;
 pub const DEFINE: &str = "ECP5_HINTS";
 /// The cells with their delays, for `read_verilog -lib -specify` before synthesis.
 pub const CELLS: &str = include_str!("cells.v");
+/// Puts delay cells in front of each carry cell, for one round of `techmap` before LUTs are mapped.
+pub const CARRIES: &str = include_str!("carries.v");
 /// What each cell really is, for `techmap` once LUTs are mapped.
 pub const MAPPING: &str = include_str!("mapping.v");
 
@@ -66,11 +68,13 @@ impl Spread {
     }
 
     /// Declares the wire `name`, which carries `value` to the farthest block RAM.
+    ///
+    /// These delays are on the low side, because the mapper lets every path grow as long as the
+    /// longest that it sees.
     pub fn outward(self, name: &str, value: &str, width: usize) -> String {
         let nanoseconds = match self {
             Self::Core => 2,
-            Self::Middle => 3,
-            Self::Die => 5,
+            Self::Middle | Self::Die => 3,
         };
         delayed(&vec![NANOSECOND; nanoseconds], name, value, width)
     }
