@@ -30,8 +30,8 @@ pub const RECYCLE_LIMIT: usize = 6;
 /// The clocks that a configuration or an option may name, from a kilohertz up.
 pub const CLOCK_RANGE_MHZ: RangeInclusive<f64> = 0.001..=100_000.0;
 
-/// A narrow machine updates one word of its counters in each clock of a step: two words for each of
-/// ten counters, and one more clock to write the last.
+/// A narrow machine clears its counters during its first step, a word in each clock: two words for
+/// each of ten counters, and one more clock to write the last.
 const COUNTING_CLOCKS: usize = 21;
 
 /// What the spine-overwrite unit does with the result of a shared redex.
@@ -94,9 +94,13 @@ impl Geometry {
         self.templates.max(self.far_templates)
     }
 
-    /// A narrow machine moves one atom in each clock, and brings its counters up to date meanwhile.
+    /// The most atoms that a narrow machine's step moves, one in each clock.
+    pub fn narrow_moves(&self) -> usize {
+        2 * self.registers + 3 * self.fields + 5
+    }
+
     pub fn least_narrow_clocks(&self) -> usize {
-        (2 * self.registers + 3 * self.fields + 5).max(COUNTING_CLOCKS)
+        self.narrow_moves().max(COUNTING_CLOCKS)
     }
 }
 

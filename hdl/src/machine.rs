@@ -228,7 +228,7 @@ impl Logic for Core {
         self.primitives.marking.next = self.collector.allocator.set_mark.val() || self.paging.val().marks_handle;
         self.allocator.collect_early.next = self.primitives.asks_collection.val();
         self.allocator.dead_cell.next = self.datapath.ports.control.value.val().get_value_address();
-        self.counter_bank.phase.next = self.datapath.ports.phase.val();
+        self.counter_bank.clocks.next = self.datapath.ports.clocks.val();
 
         // Rows of atoms, whose lengths depend on the geometry.
         for i in 0..self.control.registers.len() {

@@ -18,11 +18,13 @@ pub fn run<D: Devices>(
     mut show: impl FnMut(&D, &str) -> io::Result<()>,
 ) -> io::Result<Ending> {
     machine.run(devices, until.min(traced.start));
-    let last = (traced.end).saturating_add(u64::from(machine.config().clocks_per_step) - 1);
-    while machine.can_step(until.min(last)) {
+    while machine.counters().cycles < traced.end && machine.can_step(until) {
         let (cycle, depth) = (machine.counters().cycles, machine.stack().len());
         let before = machine.state().clone();
         let activity = machine.step(devices);
+        if machine.counters().cycles <= traced.start {
+            continue;
+        }
         let template = names::charged_template(activity, before.template, machine.state());
         let line = format!(
             "{cycle:>8} {depth:>4}  {:<19} t{template:<4} {:<20} {}",

@@ -93,12 +93,13 @@ impl Job {
             return self;
         };
         let mut console = Console::new(&self.case.input[..], Vec::new());
-        let mut collecting = (0..5_000).filter(|_| {
+        let mut collecting = (0..5_000).filter_map(|_| {
+            let cycle = machine.counters().cycles;
             machine.step(&mut console);
-            machine.is_collecting() || machine.is_paging()
+            (machine.is_collecting() || machine.is_paging()).then_some(cycle)
         });
-        if let Some(step) = collecting.nth(self.rehearsal as usize % 50) {
-            self.rehearsal = step * u64::from(self.config.clocks_per_step);
+        if let Some(cycle) = collecting.nth(self.rehearsal as usize % 50) {
+            self.rehearsal = cycle;
         }
         self
     }

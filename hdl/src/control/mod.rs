@@ -173,7 +173,6 @@ impl Logic for Control {
         self.datapath.decision.next = self.decide.decision.val();
         self.datapath.runs.next = self.runs.everywhere.val();
         self.datapath.current_return.next = self.sequencer.current_return.val();
-        self.datapath.next_saved.next = self.sequencer.next_state.val().saved;
         self.datapath.awaited.next = self.sequencer.awaited.val();
 
         self.primitives.state.next = self.held.state.val();
@@ -196,6 +195,7 @@ impl Logic for Control {
         self.counters.waits.next = !self.memory_ready.val() && !self.stops.stopped.val();
         self.counters.pager_collects.next = self.pager.val().collects;
         self.counters.cancelled.next = self.stops.late.val();
+        self.counters.stopping.next = self.stops.stopping.val();
         self.counters.just_read.next = self.held.state.val().just_read;
         self.counters.last_activity.next = self.stops.last_activity.val();
     }

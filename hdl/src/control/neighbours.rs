@@ -50,8 +50,6 @@ bundle! {
         runs: Bit,
         /// Where a frame that is pushed in this step returns to.
         current_return: Return,
-        /// `state.saved` in the next step.
-        next_saved: Bits<4>,
         /// The unit that the template or the mode waits for has its result.
         awaited: Bit,
     }
@@ -100,6 +98,8 @@ bundle! {
         decision: Decision,
         /// The machine stops on a fault of the last step, so this step's work does not count.
         cancelled: Bit,
+        /// The machine stops in this step, for whatever reason.
+        stopping: Bit,
         /// A node arrived from the heap.
         just_read: Bit,
         last_activity: Activity,

@@ -40,10 +40,11 @@ pub struct Stops {
     pub decision: Signal<In, Decision>,
     /// This step is such a late stop.
     pub late: Signal<Out, Bit>,
+    /// It is a stop of any kind.
+    pub stopping: Signal<Out, Bit>,
     pub last_activity: Signal<Out, Activity>,
     pub stopped: Signal<Out, Bit>,
     pub status: StatusPort,
-    stopping: Signal<Local, Bit>,
     reason: Signal<Local, Bits<4>>,
     /// The template or the case table that the report names.
     place: Signal<Local, TemplateId>,

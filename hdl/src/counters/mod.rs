@@ -9,7 +9,7 @@ use crate::control::CountersToControl;
 use crate::optional::Optional;
 use crate::ports::CounterPort;
 use crate::spine::SpineAction;
-use crate::wires::{Activity, Count, Phase, Setting, StepControl, mask, number, several};
+use crate::wires::{Activity, Clocks, Count, Setting, StepControl, mask, several};
 use serial::SerialCounters;
 
 /// How many words the counter port has: two for each field of [`Counters`], in their order.
@@ -36,8 +36,8 @@ pub fn counters_from_words(words: &[u32; COUNTER_WORDS]) -> Counters {
     }
 }
 
-pub const AMOUNT_BITS: usize = 7;
-pub type Amount = Bits<AMOUNT_BITS>;
+const AMOUNT_BITS: usize = 2;
+type Amount = Bits<AMOUNT_BITS>;
 
 /// Adds `amount` a clock later, and carries into the high word a clock after that.
 #[derive(Default, LogicBlock)]
@@ -81,14 +81,15 @@ impl Logic for Counter {
 pub struct CounterBank {
     pub clock: Signal<In, Clock>,
     pub step: Signal<In, StepControl>,
-    pub phase: Signal<In, Phase>,
+    /// How long a narrow step has taken so far.
+    pub clocks: Signal<In, Clocks>,
     pub spine_action: Signal<In, SpineAction>,
     pub control: CountersToControl,
     pub port: CounterPort,
 
     /// A step ends, and its work counts.
     works: Signal<Local, Bit>,
-    // What each counter gains.
+    // What each counter gains. For a narrow core, `serial` turns a cycle into the step's clocks.
     cycles: Signal<Local, Amount>,
     gc_cycles: Signal<Local, Amount>,
     allocations: Signal<Local, Amount>,
@@ -109,7 +110,6 @@ pub struct CounterBank {
     chain: DFF<Count>,
     longest: DFF<Count>,
     selected: DFF<Bits<32>>,
-    clocks_per_step: Setting<Amount>,
     chain_mask: Setting<Count>,
 }
 
@@ -118,9 +118,8 @@ impl CounterBank {
         Self {
             amounts: several(COUNTERS),
             counters: several(if config.is_narrow() { 0 } else { COUNTERS }),
-            serial: Optional::new(config.is_narrow(), SerialCounters::new),
+            serial: Optional::new(config.is_narrow(), || SerialCounters::new(config)),
             chain_mask: mask(config.address_bits() + 1),
-            clocks_per_step: number(config.clocks_per_step as usize),
             ..Default::default()
         }
     }
@@ -144,12 +143,12 @@ impl Logic for CounterBank {
 
         self.works.next = self.step.val().enable && !self.control.cancelled.val();
         if self.step.val().enable || self.control.waits.val() {
-            self.cycles.next = self.clocks_per_step.val();
+            self.cycles.next = 1.into();
         }
         if (self.works.val() && self.control.decision.val().starved)
             || ((self.works.val() || self.control.waits.val()) && self.control.pager_collects.val())
         {
-            self.gc_cycles.next = self.clocks_per_step.val();
+            self.gc_cycles.next = 1.into();
         }
         if self.works.val() && self.control.decision.val().takes_first && self.control.decision.val().takes_second {
             self.allocations.next = 2.into();
@@ -180,7 +179,7 @@ impl Logic for CounterBank {
         } else if self.stepped.q.val() && (self.control.last_activity.val() == Activity::Work) {
             self.chain.d.next = 0.into();
         } else if self.stepped.q.val() && (self.control.last_activity.val() == Activity::Indirection) {
-            self.indirection_cycles.next = self.clocks_per_step.val();
+            self.indirection_cycles.next = 1.into();
             self.chain.d.next = (self.chain.q.val() + 1) & self.chain_mask.val();
             if self.chain.q.val() == self.longest.q.val() {
                 self.longest.d.next = (self.chain.q.val() + 1) & self.chain_mask.val();
@@ -211,11 +210,12 @@ impl Logic for CounterBank {
         for _narrow in 0..self.serial.count() {
             clock!(self, clock, serial);
             self.serial.step.next = self.step.val();
-            self.serial.phase.next = self.phase.val();
+            self.serial.clocks.next = self.clocks.val();
+            self.serial.stopping.next = self.control.stopping.val();
             self.serial.select.next = self.port.select.val();
             self.port.word.next = self.serial.word.val();
             for i in 0..self.amounts.len() {
-                self.serial.amounts[i].next = self.amounts[i].val();
+                self.serial.events[i].next = self.amounts[i].val().any();
             }
         }
     }

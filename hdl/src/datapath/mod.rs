@@ -22,7 +22,7 @@ use crate::pager::{LineHeader, PagerControl};
 use crate::primitives::DatapathToPrimitives;
 use crate::spine::{DatapathToSpine, SpineAction};
 use crate::templates::DecodedTemplate;
-use crate::wires::{AtomBits, Phase, Row, StepControl, port_group, several};
+use crate::wires::{AtomBits, Clocks, Row, StepControl, port_group, several};
 use narrow::Narrow;
 use parallel::Parallel;
 
@@ -32,8 +32,8 @@ port_group! {
     pub struct DatapathPorts {
         pub clock: Signal<In, Clock>,
         pub step: Signal<In, StepControl>,
-        /// Counts the clocks of a step, for other boxes that spread their work over them.
-        pub phase: Signal<Out, Phase>,
+        /// How long the datapath has taken over this step.
+        pub clocks: Signal<Out, Clocks>,
         /// Writes part of a node, during reset.
         pub load: Signal<In, NodeLoad>,
         pub load_atom: Signal<In, AtomBits>,

@@ -23,10 +23,10 @@ pub use reduceron_formats::{Activity, Mode};
 pub use crate::primitives::Setting;
 
 pub const ATOM_BITS: usize = Atom::BITS;
-pub const PHASE_BITS: usize = 6;
+pub const CLOCKS_BITS: usize = 7;
 
-/// Which clock of a step.
-pub type Phase = Bits<PHASE_BITS>;
+/// The length of a step.
+pub type Clocks = Bits<CLOCKS_BITS>;
 /// One bit for each register, or for each field of a node and then the value.
 pub type Slots = Bits<MAX_REGISTERS>;
 const _: () = assert!(MAX_FIELDS < MAX_REGISTERS);

@@ -270,13 +270,14 @@ fn both_engines_give_the_same_waveform_with_each_clock_of_a_narrow_machine() {
         let (same, other): (Vec<_>, Vec<_>) = names.partition(|&it| native[it] == verilated[it]);
         assert!(!same.is_empty() && other.is_empty(), "{unit}: {other:?}");
     }
-    let phases = &native["core.datapath.ports$phase"];
+    // The first step is a whole one.
+    let clocks = &native["core.datapath.ports$clocks"];
     assert!(
-        phases
+        clocks
             .iter()
             .map(|it| it.0)
             .take(22)
             .eq((0..220).step_by(10)),
-        "{phases:?}"
+        "{clocks:?}"
     );
 }

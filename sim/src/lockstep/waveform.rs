@@ -159,7 +159,7 @@ pub struct Recorder<'a> {
     image: &'a Image,
     file: BufWriter<Output>,
     step: IdCode,
-    clocks_per_step: usize,
+    is_narrow: bool,
     tracks: Vec<Track<'a>>,
 }
 
@@ -195,7 +195,7 @@ impl<'a> Recorder<'a> {
             image,
             file,
             step,
-            clocks_per_step: config.clocks_per_step as usize,
+            is_narrow: config.is_narrow(),
             tracks,
         })
     }
@@ -205,14 +205,17 @@ impl<'a> Recorder<'a> {
     }
 
     /// The ports change once in a step, and the inner signals in each of its clocks. `step` is high
-    /// for its first half.
+    /// for the first half of its first clock.
     pub fn record(&mut self, cycle: u64, sample: &Sample) -> io::Result<()> {
-        let (mut writer, clocks) = (Writer::new(&mut self.file), self.clocks_per_step);
-        // Any clocks before these were spent waiting for the bench, whose timing is not the model's.
-        let inner = &sample.inner[sample.inner.len().saturating_sub(clocks)..];
-        for half in (0..2 * clocks).filter(|&half| half % 2 == 0 || half == clocks) {
+        let mut writer = Writer::new(&mut self.file);
+        // A parallel core's other clocks were spent waiting for the bench, whose timing is not the model's.
+        let inner = match self.is_narrow {
+            true => &sample.inner[..],
+            false => &sample.inner[sample.inner.len().saturating_sub(1)..],
+        };
+        for half in [0, 1].into_iter().chain((2..2 * inner.len()).step_by(2)) {
             writer.timestamp(cycle * CYCLE_NS + half as u64 * CYCLE_NS / 2)?;
-            if half % clocks == 0 {
+            if half < 2 {
                 writer.change_scalar(self.step, half == 0)?;
             }
             for track in &mut self.tracks {

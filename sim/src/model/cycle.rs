@@ -6,12 +6,23 @@ use reduceron_microcode::Trap;
 use super::{Activity, Devices, Machine, Mode};
 
 impl Machine {
-    /// Advances by one step, which takes `clocks_per_step` clock cycles and any wait for memory.
+    /// Advances by one step, which takes up to `clocks_per_step` clock cycles and any wait for memory.
     #[inline]
     pub fn step(&mut self, devices: &mut dyn Devices) -> Activity {
         if self.stop.is_some() {
             return Activity::Stop;
         }
+        if self.narrow.is_some() {
+            return self.narrow_step(devices);
+        }
+        let (activity, wait) = self.advance(devices);
+        self.count(activity, 1 + wait);
+        activity
+    }
+
+    /// Also gives the clocks that the step has waited for memory.
+    #[inline(always)]
+    pub(super) fn advance(&mut self, devices: &mut dyn Devices) -> (Activity, u64) {
         self.steps += 1;
         self.heap.begin_step();
         let (activity, wait) = match self.collector.is_active() {
@@ -30,13 +41,11 @@ impl Machine {
                 spent
             }
         };
-        let cycles = u64::from(self.config.clocks_per_step) + wait + self.heap.end_step();
-        self.count(activity, cycles);
-        activity
+        (activity, wait + self.heap.end_step())
     }
 
     #[inline(always)]
-    fn count(&mut self, activity: Activity, cycles: u64) {
+    pub(super) fn count(&mut self, activity: Activity, cycles: u64) {
         self.counters.cycles += cycles;
         match activity {
             Activity::Work => {}

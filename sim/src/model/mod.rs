@@ -9,6 +9,7 @@ mod devices;
 mod heap;
 mod instantiate;
 mod invariants;
+mod narrow;
 mod pager;
 mod panel;
 mod roots;
@@ -35,6 +36,7 @@ use decode::Decoded;
 pub use devices::{Console, Devices};
 use heap::Heap;
 pub use heap::{Accesses, Memory};
+use narrow::Narrow;
 pub use pager::FarAccess;
 use pager::Pager;
 pub use panel::{Panel, PanelState, Stimulus};
@@ -117,6 +119,7 @@ pub struct Machine {
     allocator: Allocator,
     collector: Collector,
     pager: Pager,
+    narrow: Option<Narrow>,
     units: Units,
     /// The units' latencies are in steps, since they wait whenever the core does.
     steps: u64,
@@ -158,6 +161,7 @@ impl Machine {
             allocator: Allocator::new(config.memories.heap_nodes, image.statics.len()),
             collector: Collector::default(),
             pager: Pager::new(config, image),
+            narrow: config.is_narrow().then(|| Narrow::new(config, image)),
             units: Units::new(image),
             steps: 0,
             counters: Counters::default(),

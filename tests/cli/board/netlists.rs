@@ -121,6 +121,10 @@ fn the_icebreakers_bitstream_runs_programs() {
     let copy_models = "write_file cells.v +/ice40/cells_sim.v";
     build.run(YOSYS, "cells", &["-p", copy_models]).unwrap();
     let cells = fs::read_to_string(directory.join("cells.v")).unwrap();
+    // Yosys's PLL is empty. This one passes its input on, as the virtual board's does.
+    let pll = Regex::new(r"(?s)(module SB_PLL40_PAD\b.*?)endmodule").unwrap();
+    let stand_in = "${1}assign PLLOUTGLOBAL = PACKAGEPIN, LOCK = RESETB && !BYPASS;\nendmodule";
+    let cells = pll.replace(&cells, stand_in).into_owned();
     exercise(&config, cells + &netlist, &directory);
 }
 

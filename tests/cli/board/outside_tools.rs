@@ -74,12 +74,12 @@ fn flash_reports_a_missing_or_failing_programmer() {
     }
 }
 
-/// Seed n reaches 9 + n MHz.
+/// Seed n reaches 15 + n MHz.
 const NEXTPNR: &str = r#"while [ "$1" != --seed ]; do shift; done
     seed=$2
     while [ "$1" != --report ]; do shift; done
     printf '.ram_data\n0\n' > routed.txt
-    echo '{"fmax": {"c": {"achieved": '$((9 + seed))', "constraint": 12}}, "utilization": {}}' > "$2"
+    echo '{"fmax": {"c": {"achieved": '$((15 + seed))', "constraint": 18}}, "utilization": {}}' > "$2"
     [ $seed -ge 3 ] || { echo 'ERROR: Max frequency'; exit 1; }"#;
 const ICEBRAM: &str = "echo .ram_data; echo $$";
 
@@ -119,7 +119,7 @@ fn synth_tries_seeds_until_timing_is_met_and_then_only_swaps() {
     synth("--program q.fl").succeeds();
     assert_eq!(routings(), 6);
 
-    synth("--spine append --seeds 2").fails(1, "the best seed reached 11 MHz");
+    synth("--spine append --seeds 2").fails(1, "the best seed reached 17 MHz");
     assert!(!scratch.path("out/reduceron.bin").exists());
     assert!(scratch.path("out/build/nextpnr-seed-2.log").exists());
 }

@@ -8,6 +8,7 @@ mod depth;
 mod map;
 mod operand_mux;
 mod operand_select;
+mod planner;
 mod read_buffer;
 mod schedule;
 mod store;
@@ -19,9 +20,10 @@ use super::alu::Alu;
 use super::sources::Sources;
 use super::{DatapathPorts, Implementation};
 use crate::collector::Root;
-use crate::wires::{AtomBits, Id, Mode};
+use crate::wires::{AtomBits, Id, Kind, Mode, Slots};
 use operand_mux::OperandMux;
 use operand_select::{OWN_SOURCES, OperandSelect};
+use planner::Planner;
 use read_buffer::ReadBuffer;
 use schedule::{Schedule, Task};
 use store::Store;
@@ -31,9 +33,10 @@ use store::Store;
 /// | Word | `first` | `second` | `id` |
 /// |---|---|---|---|
 /// | A node's first field | Bit 0 of the header's kind | Bit 1 of it | The header's id |
-/// | A register | It is not saved | | |
 /// | A frame's return | `any` | `updates` | `table` |
 /// | An update frame | `more` | | |
+///
+/// A return's atom has a bit for each of its frame's registers that has a word.
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
 pub struct Label {
     pub first: Bit,
@@ -44,10 +47,12 @@ pub struct Label {
 #[derive(Default, LogicBlock)]
 pub struct Narrow {
     pub ports: DatapathPorts,
-    /// The template returns to a frame, which becomes the registers.
-    restores: Signal<Local, Bit>,
+    /// Which of the buffer's registers belong to the collector's root.
+    in_root: Signal<Local, Slots>,
+    root_atom: Signal<Local, AtomBits>,
     /// The one atom that moves in this clock.
     moving: Signal<Local, AtomBits>,
+    planner: Planner,
     schedule: Schedule,
     store: Store,
     buffer: ReadBuffer,
@@ -58,7 +63,6 @@ pub struct Narrow {
     value: DFF<AtomBits>,
     first_operand: DFF<AtomBits>,
     second_operand: DFF<AtomBits>,
-    exits: DFF<Bit>,
 }
 
 impl Narrow {
@@ -67,6 +71,7 @@ impl Narrow {
         let layout = Layout::new(geometry);
         Self {
             ports: DatapathPorts::new(geometry),
+            planner: Planner::new(geometry),
             schedule: Schedule::new(geometry, config.clocks_per_step),
             store: Store::new(config),
             buffer: ReadBuffer::new(config),
@@ -93,11 +98,22 @@ impl Logic for Narrow {
     #[hdl_gen]
     #[rustfmt::skip]
     fn update(&mut self) {
+        self.planner.clock.next = self.ports.clock.val();
+        self.planner.step.next = self.ports.step.val();
+        self.planner.row.next = self.ports.row.val();
+        self.planner.template.next = self.ports.template.val();
+        self.planner.state.next = self.ports.control.state.val();
+        self.planner.decision.next = self.ports.control.decision.val();
+        self.planner.spine_action.next = self.ports.spine_action.val();
+        self.planner.spine.next = self.ports.spine.write.val();
+        self.planner.collecting.next = self.ports.collector.collecting.val();
+        self.planner.in_top_frame.next = self.buffer.in_top_frame.val();
+
+        self.schedule.plan.next = self.planner.plan.val();
         self.schedule.clock.next = self.ports.clock.val();
-        self.schedule.enable.next = self.ports.step.val().enable;
+        self.schedule.step.next = self.ports.step.val();
         self.ports.control.ready.next = self.schedule.last_clock.val();
-        self.ports.phase.next = self.schedule.phase.val();
-        self.restores.next = self.ports.control.decision.val().runs && self.ports.template.val().callers_frame;
+        self.ports.clocks.next = self.schedule.clocks.val();
         self.moving.next = self.mux.picked.val();
         if self.ports.step.val().reset {
             self.moving.next = self.ports.load_atom.val();
@@ -117,8 +133,7 @@ impl Logic for Narrow {
         self.store.root.next = self.ports.collector.root.val();
         self.store.next_root_index.next = self.ports.collector.next_index.val();
         self.store.next_visit.next = self.ports.collector.visit_address.val();
-        self.store.restores.next = self.restores.val();
-        self.store.next_saved.next = self.ports.control.next_saved.val();
+        self.store.in_new_frame.next = self.planner.in_new_frame.val();
         self.store.current_return.next = self.ports.control.current_return.val();
         self.store.lane_header.next = self.sources.headers[0].val();
         self.store.value_address.next = self.value.q.val().get_value_address();
@@ -132,12 +147,11 @@ impl Logic for Narrow {
         self.ports.collector.updates.next = self.store.updates.val();
 
         self.buffer.clock.next = self.ports.clock.val();
-        self.buffer.step.next = self.ports.step.val();
         self.buffer.micro_op.next = self.schedule.previous.val();
         self.buffer.atom.next = self.store.atom.val();
         self.buffer.label.next = self.store.label.val();
-        self.buffer.root.next = self.ports.collector.root.val();
-        self.buffer.restores.next = self.restores.val();
+        self.buffer.kept_registers.next = self.planner.filled_registers.val() | self.planner.plan.val().read_registers;
+        self.buffer.kept_fields.next = self.planner.filled_fields.val() | self.planner.plan.val().read_fields;
         self.ports.control.header.next = self.buffer.header.val();
         self.ports.control.top_return.next = self.buffer.top_return.val();
         self.ports.spine.top_update.next = self.buffer.top_update.val();
@@ -158,19 +172,25 @@ impl Logic for Narrow {
         for i in 0..self.ports.fields.len() {
             self.ports.visited_fields[i].next = self.buffer.fields[i].val();
         }
+        self.in_root.next = self.planner.filled_registers.val();
+        if self.ports.collector.root.val() == Root::Node {
+            self.in_root.next = self.planner.filled_fields.val();
+        } else if self.ports.collector.root.val() == Root::Frame {
+            self.in_root.next = self.buffer.in_top_frame.val();
+        }
         for i in 0..self.ports.root_atoms.len() {
             self.ports.root_atoms[i].next = 0.into();
         }
-        if self.ports.collector.root.val() == Root::Node {
-            for i in 0..self.ports.fields.len() {
-                self.ports.root_atoms[i].next = self.buffer.registers[i].val();
+        for i in 0..self.ports.registers.len() {
+            self.root_atom.next = self.buffer.registers[i].val();
+            if !self.in_root.val().get_bit(i) {
+                self.root_atom.next.set_value_kind(Kind::Int);
             }
+            self.ports.root_atoms[i].next = self.root_atom.val();
+        }
+        if self.ports.collector.root.val() == Root::Node {
             for i in self.ports.fields.len()..(self.ports.fields.len() + 1) {
                 self.ports.root_atoms[i].next = self.value.q.val();
-            }
-        } else {
-            for i in 0..self.ports.registers.len() {
-                self.ports.root_atoms[i].next = self.buffer.registers[i].val();
             }
         }
 
@@ -185,7 +205,7 @@ impl Logic for Narrow {
         self.select.decision.next = self.ports.control.decision.val();
         self.select.spine_action.next = self.ports.spine_action.val();
         self.select.spine.next = self.ports.spine.write.val();
-        self.select.exits.next = self.exits.q.val();
+        self.select.exits.next = self.alu.exits.val();
         self.select.waiting.next = self.ports.control.state.val().mode == Mode::Waiting;
         self.select.awaited.next = self.ports.control.awaited.val();
 
@@ -217,9 +237,7 @@ impl Logic for Narrow {
         self.alu.row.next = self.ports.row.val();
         self.alu.a.next = self.first_operand.q.val().get_value_payload();
         self.alu.b.next = self.second_operand.q.val().get_value_payload();
-        self.exits.clock.next = self.ports.clock.val();
-        self.exits.d.next = self.alu.exits.val();
-        self.ports.control.exits.next = self.exits.q.val();
+        self.ports.control.exits.next = self.alu.exits.val();
 
         // The last clock moves the next value. To keep the value, the multiplexer picks its boxed
         // form, which is wrong for a constructor that stays unboxed. The register then just holds.

@@ -53,7 +53,7 @@ impl Logic for Operands {
     }
 }
 
-/// A step whose template does not run copies each register and field to itself.
+/// A step whose template does not run copies fields to themselves.
 #[derive(Default, LogicBlock)]
 pub struct OperandSelect {
     pub micro_op: Signal<In, MicroOp>,
@@ -69,7 +69,6 @@ pub struct OperandSelect {
     pub awaited: Signal<In, Bit>,
     pub code: Signal<Out, Code>,
     pub shares: Signal<Out, Bit>,
-    own_register: Signal<Local, Code>,
     own_field: Signal<Local, Code>,
     lane: Operands,
     registers: Operands,
@@ -122,7 +121,6 @@ impl Logic for OperandSelect {
         self.fields.part.next = self.micro_op.val().part;
         self.value.row.next = self.row.val();
         self.value.part.next = self.micro_op.val().part;
-        self.own_register.next = bit_cast::<5, 3>(self.micro_op.val().part);
         self.own_field.next = self.field_code[0].val();
         for i in 1..self.field_code.len() {
             if self.micro_op.val().part.index() == i {
@@ -137,11 +135,8 @@ impl Logic for OperandSelect {
         } else if self.micro_op.val().task == Task::PickSecond {
             self.code.next = self.row.val().get_bits::<5>(self.second_at.val().index()) & self.alu_mask.val();
         } else if self.micro_op.val().task == Task::WriteRegister {
-            self.code.next = self.own_register.val();
-            if self.decision.val().runs {
-                self.code.next = self.registers.code.val();
-                self.shares.next = self.registers.shares.val();
-            }
+            self.code.next = self.registers.code.val();
+            self.shares.next = self.registers.shares.val();
         } else if self.micro_op.val().task == Task::WriteField {
             self.code.next = self.own_field.val();
             if self.decision.val().runs {

@@ -1,40 +1,38 @@
 //! Holds what a step reads from the store, for the control and the operand multiplexer.
 
-use reduceron_formats::Config;
+use reduceron_formats::{Config, MAX_REGISTERS};
 use rust_hdl::prelude::*;
 
 use super::Label;
 use super::schedule::{MicroOp, Task};
-use crate::collector::Root;
 use crate::wires::{
-    AddressMask, AtomBits, Header, Kind, NodeKind, Return, StepControl, UpdateFrame, mask, several,
+    AddressMask, AtomBits, Header, NodeKind, Return, Setting, Slots, UpdateFrame, mask, several,
 };
 
 #[derive(Default, LogicBlock)]
 pub struct ReadBuffer {
     pub clock: Signal<In, Clock>,
-    pub step: Signal<In, StepControl>,
     /// The micro-operation that read `atom` and `label`.
     pub micro_op: Signal<In, MicroOp>,
     pub atom: Signal<In, AtomBits>,
     pub label: Signal<In, Label>,
-    pub root: Signal<In, Root>,
-    /// The template returns to a frame, which becomes the registers.
-    pub restores: Signal<In, Bit>,
+    /// The others are emptied.
+    pub kept_registers: Signal<In, Slots>,
+    pub kept_fields: Signal<In, Slots>,
     pub registers: Vec<Signal<Out, AtomBits>>,
     pub fields: Vec<Signal<Out, AtomBits>>,
     pub header: Signal<Out, Header>,
     pub top_return: Signal<Out, Return>,
+    /// The registers that have a word in that frame.
+    pub in_top_frame: Signal<Out, Slots>,
     pub top_update: Signal<Out, UpdateFrame>,
-    saved: Signal<Local, AtomBits>,
     register: Vec<DFF<AtomBits>>,
     field: Vec<DFF<AtomBits>>,
     held_header: DFF<Header>,
     held_return: DFF<Return>,
     held_update: DFF<UpdateFrame>,
-    /// In the first step the store has no registers or fields yet, so they are empty.
-    starting: DFF<Bit>,
-    restored: DFF<Bit>,
+    held_slots: DFF<Slots>,
+    all_registers: Setting<Slots>,
     address_mask: AddressMask,
 }
 
@@ -46,6 +44,7 @@ impl ReadBuffer {
             fields: several(fields),
             register: several(registers),
             field: several(fields),
+            all_registers: mask(registers),
             address_mask: mask(config.address_bits()),
             ..Default::default()
         }
@@ -56,36 +55,27 @@ impl Logic for ReadBuffer {
     #[hdl_gen]
     #[rustfmt::skip]
     fn update(&mut self) {
-        dff_setup!(self, clock, held_header, held_return, held_update, starting, restored);
+        dff_setup!(self, clock, held_header, held_return, held_update, held_slots);
         self.header.next = self.held_header.q.val();
         self.top_return.next = self.held_return.q.val();
         self.top_update.next = self.held_update.q.val();
-        if self.step.val().enable {
-            self.starting.d.next = self.step.val().reset;
-            self.restored.d.next = self.restores.val();
-        }
+        self.in_top_frame.next = self.held_slots.q.val();
 
-        // The same words serve as the registers and as their frame. Read as a frame, a register that
-        // is not saved becomes an integer, so that it keeps no node alive.
-        self.saved.next = self.atom.val();
-        if self.label.val().first && (self.restored.q.val() || (self.root.val() == Root::Frame)) {
-            self.saved.next.set_value_kind(Kind::Int);
-        }
         for i in 0..self.register.len() {
             self.registers[i].next = self.register[i].q.val();
             self.register[i].clock.next = self.clock.val();
             self.register[i].d.next = self.register[i].q.val();
-            if self.starting.q.val() {
+            if !self.kept_registers.val().get_bit(i) {
                 self.register[i].d.next = 0.into();
             } else if (self.micro_op.val().task == Task::ReadRegister) && (self.micro_op.val().part.index() == i) {
-                self.register[i].d.next = self.saved.val();
+                self.register[i].d.next = self.atom.val();
             }
         }
         for i in 0..self.field.len() {
             self.fields[i].next = self.field[i].q.val();
             self.field[i].clock.next = self.clock.val();
             self.field[i].d.next = self.field[i].q.val();
-            if self.starting.q.val() {
+            if !self.kept_fields.val().get_bit(i) {
                 self.field[i].d.next = 0.into();
             } else if (self.micro_op.val().task == Task::ReadField) && (self.micro_op.val().part.index() == i) {
                 self.field[i].d.next = self.atom.val();
@@ -108,6 +98,7 @@ impl Logic for ReadBuffer {
             self.held_return.d.next.any = self.label.val().first;
             self.held_return.d.next.updates = self.label.val().second;
             self.held_return.d.next.table = self.label.val().id.into();
+            self.held_slots.d.next = self.atom.val().get_value_payload().get_bits::<MAX_REGISTERS>(0) & self.all_registers.val();
         }
         if self.micro_op.val().task == Task::ReadUpdate {
             self.held_update.d.next.more = self.label.val().first;

@@ -1,6 +1,6 @@
 //! The store: the heap, the frames and the update frames, behind one port that is one atom wide.
 
-use reduceron_formats::{Atom, Config};
+use reduceron_formats::{Atom, Config, MAX_REGISTERS};
 use rust_hdl::prelude::*;
 
 use super::Label;
@@ -34,9 +34,8 @@ pub struct Store {
     /// The stack entry and the node that the collector wants in the next step.
     pub next_root_index: Signal<In, Index>,
     pub next_visit: Signal<In, HeapAddress>,
-    /// The template returns to a frame, which becomes the registers.
-    pub restores: Signal<In, Bit>,
-    pub next_saved: Signal<In, Bits<4>>,
+    /// The registers of a frame that is pushed. They are the atom of its return's word.
+    pub in_new_frame: Signal<In, Slots>,
     pub current_return: Signal<In, Return>,
     pub lane_header: Signal<In, Header>,
     pub value_address: Signal<In, HeapAddress>,
@@ -66,6 +65,7 @@ pub struct Store {
     index: Signal<Local, Index>,
     header: Signal<Local, Header>,
     new_label: Signal<Local, Label>,
+    new_atom: Signal<Local, AtomBits>,
     ram: SingleRam<Label, AtomBits>,
     frame_depth: Depth,
     update_depth: Depth,
@@ -78,6 +78,8 @@ pub struct Store {
     return_column: Setting<Index>,
     update_column: Setting<Index>,
     address_mask: AddressMask,
+    /// The bits of a payload above those of `in_new_frame`.
+    above_slots: Setting<Bits<32>>,
 }
 
 impl Store {
@@ -95,6 +97,7 @@ impl Store {
             field_word: columns(&map.fields),
             return_column: number(map.returns),
             update_column: number(map.updates),
+            above_slots: number((u32::MAX << config.geometry.registers) as usize),
             address_mask: mask(config.address_bits()),
             ..Default::default()
         }
@@ -198,6 +201,7 @@ impl Logic for Store {
         self.new_label.next.second =
             (self.header.val().kind == NodeKind::Indirection) || (self.header.val().kind == NodeKind::Hole);
         self.new_label.next.id = self.header.val().id;
+        self.new_atom.next = self.atom_in.val();
         self.ram.write_item.next = false;
         self.ram.write_tag.next = false;
         if self.step.val().reset {
@@ -208,23 +212,22 @@ impl Logic for Store {
             self.ram.write_item.next = true;
             self.ram.write_tag.next = true;
         } else if self.doing.val() == Task::WriteNode {
-            self.ram.write_item.next =
-                self.decision.val().takes_first || self.written.val().get_bit(self.part.val().index());
+            self.ram.write_item.next = !self.spine_action.val().claims;
             self.ram.write_tag.next = self.decision.val().takes_first || self.spine.val().writes_header;
         } else if self.doing.val() == Task::PickFirst {
             self.new_label.next.first = self.current_return.val().any;
             self.new_label.next.second = self.current_return.val().updates;
             self.new_label.next.id = self.current_return.val().table.to_bits();
+            self.new_atom.next.set_value_payload(
+                (self.atom_in.val().get_value_payload() & self.above_slots.val()) | bit_cast::<32, MAX_REGISTERS>(self.in_new_frame.val()),
+            );
+            self.ram.write_item.next = self.decision.val().pushes_frame;
             self.ram.write_tag.next = self.decision.val().pushes_frame;
-        } else if self.doing.val() == Task::WriteRegister {
-            self.new_label.next.first = self.next_saved.val() <= bit_cast::<4, 3>(self.part.val());
-            self.ram.write_item.next = !self.collecting.val() && !self.restores.val();
-            self.ram.write_tag.next = !self.collecting.val() && !self.restores.val();
-        } else if self.doing.val() == Task::WriteField {
-            self.ram.write_item.next = !self.collecting.val();
+        } else if (self.doing.val() == Task::WriteRegister) || (self.doing.val() == Task::WriteField) {
+            self.ram.write_item.next = true;
         }
         self.ram.tag_in.next = self.new_label.val();
-        self.ram.item_in.next = self.atom_in.val();
+        self.ram.item_in.next = self.new_atom.val();
 
         if self.step.val().enable {
             self.visit_address.d.next = self.next_visit.val() & self.address_mask.val();

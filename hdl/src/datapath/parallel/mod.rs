@@ -74,7 +74,7 @@ impl Logic for Parallel {
     fn update(&mut self) {
         // Block RAM answers in one clock, so the core never waits.
         self.ports.control.ready.next = true;
-        self.ports.phase.next = 0.into();
+        self.ports.clocks.next = 1.into();
         self.ports.control.atoms_are_lent.next = false;
 
         self.environment.clock.next = self.ports.clock.val();
