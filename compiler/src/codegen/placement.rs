@@ -4,7 +4,7 @@
 //! table", 1979). The other templates fill the gaps.
 
 use reduceron_formats::{Geometry, TemplateId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::graph::{Head, ValueId};
 use super::link::value_id;
@@ -31,19 +31,56 @@ fn densest_order(schedule: &Schedule) -> Vec<usize> {
     firsts.chain(0..schedule.templates.len()).collect()
 }
 
-/// The template cache is direct-mapped, so templates that lie near each other never conflict. This
-/// keeps a function together and beside its callees, and leaves the code for large numbers until last.
+/// The parts of a program that needs the cache, in the order in which they lie.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Group {
+    /// Functions such as those for long integers, and what only they reach. They have many callers,
+    /// and call each other in their inner loops.
+    OutOfLine,
+    Common,
+    /// The program's own paths for large numbers.
+    Rare,
+}
+
+/// The template cache is direct-mapped, so templates that lie near each other never conflict. Within
+/// each group, this keeps a function together and beside its callees.
 fn nearest_order(schedule: &Schedule) -> Vec<usize> {
     let templates = &schedule.templates;
-    let mut is_common = vec![false; templates.len()];
+    let name = |at: usize| &templates[at].symbol.name;
+    let out_of_line = (0..templates.len()).filter(|&at| templates[at].is_out_of_line);
+    let out_of_line: FxHashSet<_> = out_of_line.map(name).collect();
+    let is_own = |at| !out_of_line.contains(name(at));
+    let common = reached(schedule, is_own, false);
+
+    let mut groups = vec![Group::OutOfLine; templates.len()];
+    for at in reached(schedule, is_own, true) {
+        groups[at] = Group::Rare;
+    }
+    common.iter().for_each(|&at| groups[at] = Group::Common);
     let mut ranks = FxHashMap::default();
+    for at in common.into_iter().chain(reached(schedule, |_| true, true)) {
+        let rank = ranks.len();
+        ranks.entry(name(at)).or_insert(rank);
+    }
+    let mut order: Vec<_> = (0..templates.len()).collect();
+    order.sort_by_cached_key(|&at| (groups[at], ranks.get(name(at))));
+    order
+}
+
+/// The templates that the program can reach through the wanted ones, depth first.
+fn reached(
+    schedule: &Schedule,
+    is_wanted: impl Fn(usize) -> bool,
+    takes_rare_paths: bool,
+) -> Vec<usize> {
+    let (mut found, mut is_found) = (Vec::new(), vec![false; schedule.templates.len()]);
     let mut pending: Vec<_> = schedule.constants.iter().copied().chain([0]).collect();
     while let Some(at) = pending.pop() {
-        if std::mem::replace(&mut is_common[at], true) {
+        if std::mem::replace(&mut is_found[at], true) || !is_wanted(at) {
             continue;
         }
-        let (template, rank) = (&templates[at], ranks.len());
-        ranks.entry(&template.symbol.name).or_insert(rank);
+        found.push(at);
+        let template = &schedule.templates[at];
         let table = template.table.iter().flat_map(|&id| &schedule.tables[id].1);
         pending.extend(table.map(|entry| entry.1));
         let heads = template.unlinked.lane_heads.iter().flatten();
@@ -51,15 +88,11 @@ fn nearest_order(schedule: &Schedule) -> Vec<usize> {
             Head::Thunk(block) => Some(schedule.thunks[block]),
             Head::Value(_) => None,
         }));
-        let slow_path = template.slow_path.filter(|_| !template.slow_path_is_rare);
+        let is_taken = takes_rare_paths || !template.slow_path_is_rare;
+        let slow_path = template.slow_path.filter(|_| is_taken);
         pending.extend([slow_path, template.exit, template.target].iter().flatten());
     }
-    let mut order: Vec<_> = (0..templates.len()).collect();
-    order.sort_by_cached_key(|&at| {
-        let (name, rank) = (&templates[at].symbol.name, ranks.len());
-        (!is_common[at], *ranks.entry(name).or_insert(rank))
-    });
-    order
+    found
 }
 
 /// Places the templates in this order. The first of a table's to come brings the others.

@@ -28,6 +28,8 @@ pub struct Scheduled {
     pub slow_path: Option<usize>,
     /// The slow path is for a large number, and not for a thunk.
     pub slow_path_is_rare: bool,
+    /// It starts at the head of a function that is never copied into its callers.
+    pub is_out_of_line: bool,
     /// An index into [`Schedule::tables`].
     pub table: Option<usize>,
 }
@@ -317,17 +319,17 @@ impl<'a> Scheduler<'a> {
             self.postponed.push((self.schedule.templates.len(), entry));
         }
         let first = entry.position.point;
+        let block = &self.graph.blocks[self.tracer.facts.owners[first]];
         let site = trace.site.unwrap_or(self.graph.points[first].site);
         Scheduled {
             table: self.table_for(&unlinked.table),
             target: unlinked.target.clone().map(|at| self.template_at(at)),
             exit: unlinked.exit.clone().map(|at| self.template_at(at)),
             slow_path_is_rare,
+            is_out_of_line: block.is_out_of_line,
             slow_path: slow_entry.map(|entry| self.template_for(entry)),
             symbol: TemplateSymbol {
-                name: self.graph.blocks[self.tracer.facts.owners[first]]
-                    .name
-                    .clone(),
+                name: block.name.clone(),
                 site: site.0,
                 integer_site: trace.integer_site.unwrap_or(site).0,
                 unit_site: trace.unit_site.unwrap_or(site).0,
