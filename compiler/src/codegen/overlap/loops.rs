@@ -28,6 +28,7 @@ struct EntryState {
     args: Vec<Option<Var>>,
     pending: Vec<Pending>,
     in_flight: Vec<(Unit, Var)>,
+    latched: Option<[Operand; 2]>,
     known: Vec<Option<Known>>,
 }
 
@@ -170,11 +171,14 @@ impl Loops {
         let in_flight = (window.in_flight.iter())
             .map(|each| (each.unit, name(Operand::Var(each.result))))
             .collect();
+        let mut rename = |each: Operand| each.var().map_or(each, |_| Operand::Var(name(each)));
+        let latched = window.useful_latch().map(|pair| pair.map(&mut rename));
         let entry_state = EntryState {
             block,
             args,
             pending,
             in_flight,
+            latched,
             known: named.iter().map(|&each| window.known(each)).collect(),
         };
         (entry_state, named)
@@ -197,6 +201,7 @@ impl Loops {
             known.inspect(|&known| window.learn(name, known));
         }
         window.pending = entry_state.pending.clone();
+        window.latched = entry_state.latched;
         window.in_flight = before.in_flight.clone();
         for (each, (_, name)) in window.in_flight.iter_mut().zip(&entry_state.in_flight) {
             each.result = *name;

@@ -96,6 +96,7 @@ impl Reorderer<'_> {
                     done.push(window.issue_wide(index, op));
                 }
                 Choice::Issue(index, op) => done.push(window.issue(index, op, self.config)),
+                Choice::EndCycle(None) if self.may_read_now(&window) => break self.read(&window),
                 Choice::EndCycle(unit) => done.extend(window.end_cycle(unit)),
             }
         };
@@ -150,6 +151,31 @@ impl Reorderer<'_> {
             to,
         });
         (self.graph).add(branch.op, branch.operands, edges.into(), branch.site)
+    }
+
+    /// Whether reading stopped at a node that a loop can fetch while it waits for a unit. The node
+    /// must be no thunk, whose code could use the units, and what is needed after it must fit the
+    /// registers.
+    fn may_read_now(&self, window: &Window) -> bool {
+        let point = &self.graph.points[window.at];
+        let is_value = |var| self.graph.certainties.contains_key(&var);
+        point.op == Op::Eval
+            && self.loops.reaches_back_edge[window.at]
+            && point.operands[0].var().is_some_and(is_value)
+            && !window.in_flight.is_empty()
+            && window.may_pass(point, self.config.geometry.registers)
+    }
+
+    /// Emits the evaluation of a value, and leaves the unfinished work to each of its alternatives.
+    fn read(&mut self, window: &Window) -> PointId {
+        let point = self.graph.points[window.at].clone();
+        let (operands, mut edges) = (window.operands(&point), point.edges);
+        for edge in &mut edges {
+            let mut after = window.overtaken_at(edge.to, &self.graph);
+            after.learn(edge.binds[0], Known::Value);
+            edge.to = self.walk(after);
+        }
+        self.graph.add(Op::Eval, operands, edges, point.site)
     }
 
     /// Emits the point at which reading stopped, and all after it. `None` while pending work has to

@@ -2,6 +2,7 @@ use reduceron_formats::{AluOp, UnitOp};
 
 use super::*;
 use crate::ir::SiteId;
+use crate::optimise::Certainty;
 
 const EVERYTHING: Overlap = Overlap {
     copies_code: true,
@@ -43,7 +44,11 @@ fn block(code: &[(Op, u32)]) -> Graph {
 
 /// The starts, branches and evaluations of each block, down the arms that do not fail.
 fn orders(code: &[(Op, u32)], freedom: Overlap) -> Vec<String> {
-    let graph = overlap(block(code), &Config::default(), freedom, 9);
+    orders_in(block(code), freedom)
+}
+
+fn orders_in(graph: Graph, freedom: Overlap) -> Vec<String> {
+    let graph = overlap(graph, &Config::default(), freedom, 9);
     let order = |block: &Block| {
         let next = |point: &&Point| Some(&graph.points[point.edges.last()?.to]);
         let points = std::iter::successors(Some(&graph.points[block.entry]), next);
@@ -125,4 +130,14 @@ fn a_value_is_not_evaluated_again() {
     };
     assert_eq!(orders(&code, Overlap::STRAIGHT), ["eval eval Div"]);
     assert_eq!(orders(&code, remembering), ["eval Div"]);
+}
+
+#[test]
+fn only_what_cannot_be_a_thunk_is_read_while_a_unit_works() {
+    let [node, divide] = [Op::Alloc(Head::Value(TUPLE)), Op::Unit(UnitOp::Div)];
+    let code = [(node, 9), (divide, 9), (divide, 1), (Op::Eval, 0)];
+    let mut graph = block(&code);
+    assert_eq!(orders_in(graph.clone(), EVERYTHING)[0], "Div Div eval");
+    (graph.certainties).insert(Var(0), Certainty::OneOf(vec![TUPLE]));
+    assert!(orders_in(graph, EVERYTHING)[0].starts_with("Div eval"));
 }

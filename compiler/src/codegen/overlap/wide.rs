@@ -1,6 +1,6 @@
 //! Issues the wide unit's operations: a latch of one pair of operands, and a start on the other.
 //!
-//! The latch is trusted only within one window, so no call, evaluation or jump comes between the two.
+//! The latch is trusted only within one window, so no call or thunk runs between the two.
 
 use reduceron_formats::{Half, UnitOp};
 
@@ -31,6 +31,12 @@ impl Window {
         let is_in_flight = |half: Half| self.in_flight.iter().any(|each| each.unit == half.unit());
         let is_free = !Half::BOTH.into_iter().any(is_in_flight);
         pending.unit_op().filter(|_| is_free && self.is_ready(pair))
+    }
+
+    /// What is latched, if a pending operation can start on that.
+    pub fn useful_latch(&self) -> Option<[Operand; 2]> {
+        let is_wanted = |each: &Pending| self.pair_to_start(each).is_some();
+        self.latched.filter(|_| self.pending.iter().any(is_wanted))
     }
 
     fn is_ready(&self, pair: [Operand; 2]) -> bool {

@@ -1,7 +1,7 @@
 //! The work that has been read and is not yet done, and what is known about its variables.
 
 use reduceron_formats::{Config, Sort, Unit, UnitOp};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::codegen::graph::*;
 use crate::ir::SiteId;
@@ -287,7 +287,30 @@ impl Window {
         let Pending { op, other_arm, .. } = self.pending[index];
         self.issue(index, op, config);
         let (_, to) = other_arm.expect("it is a branch");
-        self.narrowed(to, self.pending[..index].to_vec(), graph)
+        Self {
+            latched: self.latched,
+            ..self.narrowed(to, self.pending[..index].to_vec(), graph)
+        }
+    }
+
+    /// Whether an `Eval` can go ahead of the unfinished work, and keep so few variables.
+    pub fn may_pass(&self, point: &Point, room: usize) -> bool {
+        let kept = (point.kept.iter()).filter_map(|&var| self.resolve(Operand::Var(var)).var());
+        let needed = self.pending.iter().flat_map(Pending::inputs).chain(kept);
+        let held: FxHashSet<_> = needed
+            .filter(|&var| !self.awaits(Operand::Var(var)))
+            .collect();
+        held.len() <= room
+            && self.pending.iter().all(|each| each.other_arm.is_none())
+            && !self.awaits(self.resolve(point.operands[0]))
+    }
+
+    /// The window after an `Eval` that went ahead of the unfinished work.
+    pub fn overtaken_at(&self, at: PointId, graph: &Graph) -> Self {
+        Self {
+            latched: self.latched,
+            ..self.narrowed(at, self.pending.clone(), graph)
+        }
     }
 
     /// The window after the point at which reading stopped.
