@@ -66,7 +66,10 @@ fn a_trace_covers_its_range_and_changes_nothing() {
     scratch.write("slow.toml", "preset = 'icebreaker'\nclocks-per-step = 32");
     for (options, cycles) in [
         ("--cycles 40..44", vec!["40", "41", "42", "43"]),
-        ("--cycles 645..673 --config slow.toml", vec!["635", "653", "672"]),
+        (
+            "--cycles 645..673 --config slow.toml",
+            vec!["635", "653", "672"],
+        ),
     ] {
         let ran = scratch.run(&format!("run p.fl --trace {options}"));
         assert_eq!(ran.succeeds(), "144\n");

@@ -74,12 +74,13 @@ fn flash_reports_a_missing_or_failing_programmer() {
     }
 }
 
-/// Seed n reaches 15 + n MHz.
+const SYNTH: &str = "synth --board icebreaker --set board.clock-mhz=12 -o out";
+/// Seed n reaches 9 + n MHz.
 const NEXTPNR: &str = r#"while [ "$1" != --seed ]; do shift; done
     seed=$2
     while [ "$1" != --report ]; do shift; done
     printf '.ram_data\n0\n' > routed.txt
-    echo '{"fmax": {"c": {"achieved": '$((15 + seed))', "constraint": 18}}, "utilization": {}}' > "$2"
+    echo '{"fmax": {"c": {"achieved": '$((9 + seed))', "constraint": 12}}, "utilization": {}}' > "$2"
     [ $seed -ge 3 ] || { echo 'ERROR: Max frequency'; exit 1; }"#;
 const ICEBRAM: &str = "echo .ram_data; echo $$";
 
@@ -96,12 +97,7 @@ fn ice40_tools(nextpnr: &str, icebram: &str) -> Scratch {
 #[test]
 fn synth_tries_seeds_until_timing_is_met_and_then_only_swaps() {
     let scratch = ice40_tools(NEXTPNR, ICEBRAM);
-    let synth = |options| {
-        run(
-            &scratch,
-            &format!("synth --board icebreaker -o out {options}"),
-        )
-    };
+    let synth = |options| run(&scratch, &format!("{SYNTH} {options}"));
     let routings = || scratch.read("calls").matches("nextpnr-ice40").count();
     synth("--program p.fl").succeeds();
     let report = scratch.json("out/report.json");
@@ -119,7 +115,7 @@ fn synth_tries_seeds_until_timing_is_met_and_then_only_swaps() {
     synth("--program q.fl").succeeds();
     assert_eq!(routings(), 6);
 
-    synth("--spine append --seeds 2").fails(1, "the best seed reached 17 MHz");
+    synth("--spine append --seeds 2").fails(1, "the best seed reached 11 MHz");
     assert!(!scratch.path("out/reduceron.bin").exists());
     assert!(scratch.path("out/build/nextpnr-seed-2.log").exists());
 }
@@ -136,7 +132,7 @@ fn synth_gives_up_on_a_seed_with_a_hold_violation_or_an_endless_route() {
         ),
     ] {
         let scratch = ice40_tools(nextpnr, ICEBRAM);
-        let line = format!("synth --board icebreaker -o out --seed 3 --seeds 2 {options}");
+        let line = format!("{SYNTH} --seed 3 --seeds 2 {options}");
         run(&scratch, &line).fails(1, reason);
         assert_eq!(scratch.read("calls").matches("nextpnr-ice40").count(), 2);
         assert!(!scratch.read("calls").contains("--timing-allow-fail"));
@@ -147,8 +143,7 @@ fn synth_gives_up_on_a_seed_with_a_hold_violation_or_an_endless_route() {
 #[test]
 fn synth_notices_a_swap_that_changed_nothing() {
     let scratch = ice40_tools(NEXTPNR, "echo .ram_data; echo 0");
-    run(&scratch, "synth --board icebreaker -o out")
-        .fails(1, "were not found in the routed design");
+    run(&scratch, SYNTH).fails(1, "were not found in the routed design");
     assert!(!scratch.path("out/reduceron.bin").exists());
 }
 

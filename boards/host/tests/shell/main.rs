@@ -171,12 +171,12 @@ fn pins_are_driven_only_as_outputs_and_only_during_a_run() {
 
 #[test]
 fn the_timer_starts_with_each_run_and_counts_microseconds() {
-    // An access takes three clocks, and a microsecond eighteen.
-    let mut bench = blank_board(&[Load(TIMER); 601]);
+    // An access takes three clocks, and a microsecond 16.875.
+    let mut bench = blank_board(&[Load(TIMER); 451]);
     for _ in 0..2 {
         load(&mut bench, b"");
         let times = std::mem::take(&mut bench.loaded);
-        assert_eq!((times[0], times[600]), (0, 100));
+        assert_eq!((times[0], times[450]), (0, 80));
     }
 }
 

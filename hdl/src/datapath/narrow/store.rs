@@ -17,6 +17,15 @@ use crate::wires::{
     Return, Setting, Slots, StepControl, mask, number,
 };
 
+/// What a step does to the stacks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
+struct Moves {
+    pushes_frame: Bit,
+    pops_frame: Bit,
+    pushes_update: Bit,
+    pops_update: Bit,
+}
+
 /// The registers lie just above the top frame, so a push or a pop moves no atom.
 #[derive(Default, LogicBlock)]
 pub struct Store {
@@ -69,6 +78,8 @@ pub struct Store {
     ram: SingleRam<Label, AtomBits>,
     frame_depth: Depth,
     update_depth: Depth,
+    /// As the last clock decided them, which keeps the decision off the path to the address.
+    moves: DFF<Moves>,
     visit_address: DFF<HeapAddress>,
     peek_at: DFF<Index>,
     met_write: DFF<Bit>,
@@ -109,7 +120,11 @@ impl Logic for Store {
     #[rustfmt::skip]
     fn update(&mut self) {
         clock!(self, clock, ram, frame_depth, update_depth);
-        dff_setup!(self, clock, visit_address, peek_at, met_write);
+        dff_setup!(self, clock, moves, visit_address, peek_at, met_write);
+        self.moves.d.next.pushes_frame = self.decision.val().pushes_frame;
+        self.moves.d.next.pops_frame = self.decision.val().pops_frame;
+        self.moves.d.next.pushes_update = self.spine_action.val().claims;
+        self.moves.d.next.pops_update = self.spine_action.val().pops;
         self.atom.next = self.ram.item.val();
         self.label.next = self.ram.tag.val();
         self.collided.next = self.met_write.q.val();
@@ -146,19 +161,19 @@ impl Logic for Store {
             self.header.next.id = self.spine.val().id;
         }
         self.pushes_update.next = (self.micro_op.val().task == Task::WriteNode)
-            && (self.micro_op.val().part == 1) && self.spine_action.val().claims && !self.step.val().reset;
+            && (self.micro_op.val().part == 1) && self.moves.q.val().pushes_update && !self.step.val().reset;
 
         self.frame_depth.step.next = self.step.val();
-        self.frame_depth.up.next = self.decision.val().pushes_frame
+        self.frame_depth.up.next = self.moves.q.val().pushes_frame
             && ((self.micro_op.val().task == Task::WriteRegister) || (self.micro_op.val().task == Task::PickValue));
         self.frame_depth.down.next = (self.micro_op.val().task == Task::ReadReturn)
-            || (self.decision.val().pops_frame && (self.micro_op.val().task == Task::PickValue));
+            || (self.moves.q.val().pops_frame && (self.micro_op.val().task == Task::PickValue));
         self.frame_depth.peek.next = self.root.val() == Root::Frame;
         self.frame_depth.peek_at.next = self.peek_at.q.val();
         self.update_depth.step.next = self.step.val();
-        self.update_depth.up.next = self.spine_action.val().claims && (self.micro_op.val().task == Task::PickValue);
+        self.update_depth.up.next = self.moves.q.val().pushes_update && (self.micro_op.val().task == Task::PickValue);
         self.update_depth.down.next = (self.micro_op.val().task == Task::ReadUpdate)
-            || (self.spine_action.val().pops && (self.micro_op.val().task == Task::PickValue));
+            || (self.moves.q.val().pops_update && (self.micro_op.val().task == Task::PickValue));
         self.update_depth.peek.next = self.collecting.val();
         self.update_depth.peek_at.next = self.peek_at.q.val();
 
