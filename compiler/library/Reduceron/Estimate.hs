@@ -58,10 +58,11 @@ estimateSine !turns !x
 -- The other error here is only that of the slow method: 2^-70 of the result.
 smallSine, smallCosine :: Double -> Double
 smallSine x =
-  let !z = x * x; !series = x * z * (-0.16666666666666666 + z * (0.008333333333333333 + z * (-0.0001984126984126984 + z * (2.7557319223985893e-06))))
+  let !z = x * x
+      !series = x * z * (-0.16666666666666666 + z * (0.008333333333333333 + z * (-0.0001984126984126984 + z * 2.7557319223985893e-06)))
    in certain x series (errorOf series (abs x * 8.470329472543003e-22))
 smallCosine x =
-  let !z = x * x; !series = z * (-0.5 + z * (0.041666666666666664 + z * (-0.001388888888888889 + z * (2.48015873015873e-05))))
+  let !z = x * x; !series = z * (-0.5 + z * (0.041666666666666664 + z * (-0.001388888888888889 + z * 2.48015873015873e-05)))
    in certain 1 series (errorOf series 8.470329472543003e-22)
 
 -- | These take an angle within pi / 4 of zero, as 13 bits and the rest, and its error.
@@ -158,7 +159,8 @@ estimatePower !x !y = withLogarithm x $ \leading rest bound ->
 withLogarithm :: Double -> (Double -> Double -> Double -> Double) -> Double
 withLogarithm x f = case unpack x of
   -- The second bound is the square root of 2.
-  Positive e high _ | abs e < 1000 -> case logarithmInParts x (e + oneIf (high > 0xb504f33)) of Parts leading rest bound -> f leading rest bound
+  Positive e high _ | abs e < 1000 ->
+    case logarithmInParts x (e + oneIf (high > 0xb504f33)) of Parts leading rest bound -> f leading rest bound
   _ -> 0
 
 -- | Takes the nearest power of two. What that leaves, @1 + f@, has the logarithm @2 * atanh s@, where @s = f / (2 + f)@.

@@ -91,8 +91,9 @@ quotRemUnsigned n d = onWords n d divideWords
 divideWords :: Atom -> Atom -> Atom -> Atom -> (Int, Int)
 divideWords nHigh nLow dHigh dLow
   | dHigh |. dLow == 0 = error "divide by zero"
-  | dHigh |. dLow &. (dLow - 1) == 0 =
-      let !count = bitLength (dLow - 1) in both (fromWords (nHigh >>>. count) (nHigh <<. (32 - count) |. nLow >>>. count)) (small (nLow &. (dLow - 1)))
+  | dHigh |. (dLow &. (dLow - 1)) == 0 =
+      let !count = bitLength (dLow - 1)
+       in both (fromWords (nHigh >>>. count) (nHigh <<. (32 - count) |. nLow >>>. count)) (small (nLow &. (dLow - 1)))
   | dHigh == 0 && dLow |. nHigh >= 0 = let !top = quotAtom nHigh dLow in narrow top 32 (nHigh - top * dLow) nLow
   | dLow == 0 && dHigh |. nHigh >= 0 = let !q = quotAtom nHigh dHigh in both (small q) (fromWords (nHigh - q * dHigh) nLow)
   | dHigh /= 0 || below nHigh dLow = wide 32 0 nHigh nLow 0
@@ -101,6 +102,7 @@ divideWords nHigh nLow dHigh dLow
     shiftIn high low = high + high - signWord low
     both !q !r = (q, r)
 
+    -- After two steps, the 30 bits that remain are one limb of the wide unit, which divides them at once.
     narrow :: Atom -> Atom -> Atom -> Atom -> (Int, Int)
     narrow !top !steps !r !q
       | limbBits == 30 && steps == 30 = divideTwoLimbs r (q >>>. 2) dLow (\low rest -> both (fromWords top (q <<. 30 |. low)) (small rest))

@@ -47,7 +47,7 @@ higherLimbs :: Limbs -> Limbs
 higherLimbs End = End
 higherLimbs (_ :> xs) = xs
 
--- | The low 32 bits.
+-- | The low 32 bits. The low 30 of them are one limb or two, as the machine's limbs have 30 bits or 15.
 limbsToAtom :: Limbs -> Atom
 limbsToAtom End = 0
 limbsToAtom (x :> End) = x
@@ -138,7 +138,9 @@ shiftLimbsRight limbs@(_ :> higher) count
 -- | The 32 bits from this place up.
 bitsFrom :: Atom -> Limbs -> Atom
 bitsFrom _ End = 0
-bitsFrom place (x :> xs) = if place >= limbBits then bitsFrom (place - limbBits) xs else x >>. place |. limbsToAtom xs <<. (limbBits - place)
+bitsFrom place (x :> xs)
+  | place >= limbBits = bitsFrom (place - limbBits) xs
+  | otherwise = x >>. place |. limbsToAtom xs <<. (limbBits - place)
 
 -- | Whether a shift to the right by this count would drop a 1.
 anyBitBelow :: Atom -> Limbs -> Bool
@@ -210,7 +212,8 @@ guessLimb (Divisor _ spare top) !x (first :> second :> rest) =
 
 -- | Takes @k@ times the last number from the one before it, which has one more limb. Gives the difference backwards.
 takeMultiple :: Atom -> Atom -> Limbs -> Limbs -> Limbs -> Limbs
-takeMultiple !k !borrow !backwards (x :> xs) (y :> ys) = multiplySubtract k y x borrow (\high low -> takeMultiple k high (low :> backwards) xs ys)
+takeMultiple !k !borrow !backwards (x :> xs) (y :> ys) =
+  multiplySubtract k y x borrow (\high low -> takeMultiple k high (low :> backwards) xs ys)
 takeMultiple _ !borrow !backwards xs _ = lowestLimb xs - borrow :> backwards
 
 -- | As 'takeMultiple' would with a @k@ of -1.

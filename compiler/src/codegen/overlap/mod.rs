@@ -171,7 +171,7 @@ impl Reorderer<'_> {
         let point = self.graph.points[window.at].clone();
         let (operands, mut edges) = (window.operands(&point), point.edges);
         for edge in &mut edges {
-            let mut after = window.overtaken_at(edge.to, &self.graph);
+            let mut after = window.continued_at(edge.to, window.pending.clone(), &self.graph);
             after.learn(edge.binds[0], Known::Value);
             edge.to = self.walk(after);
         }

@@ -287,10 +287,7 @@ impl Window {
         let Pending { op, other_arm, .. } = self.pending[index];
         self.issue(index, op, config);
         let (_, to) = other_arm.expect("it is a branch");
-        Self {
-            latched: self.latched,
-            ..self.narrowed(to, self.pending[..index].to_vec(), graph)
-        }
+        self.continued_at(to, self.pending[..index].to_vec(), graph)
     }
 
     /// Whether an `Eval` can go ahead of the unfinished work, and keep so few variables.
@@ -305,11 +302,12 @@ impl Window {
             && !self.awaits(self.resolve(point.operands[0]))
     }
 
-    /// The window after an `Eval` that went ahead of the unfinished work.
-    pub fn overtaken_at(&self, at: PointId, graph: &Graph) -> Self {
+    /// The window after a branch, or the reading of a value, that went ahead of `pending`. Neither
+    /// runs other code, so the latch still holds. After a call or a thunk it may not.
+    pub fn continued_at(&self, at: PointId, pending: Vec<Pending>, graph: &Graph) -> Self {
         Self {
             latched: self.latched,
-            ..self.narrowed(at, self.pending.clone(), graph)
+            ..self.narrowed(at, pending, graph)
         }
     }
 
