@@ -15,6 +15,8 @@ use serial::SerialCounters;
 /// How many words the counter port has: two for each field of [`Counters`], in their order.
 pub const COUNTER_WORDS: usize = 2 * COUNTERS;
 const COUNTERS: usize = 10;
+/// `cycles`, `gc_cycles` and `indirection_cycles`, which gain a narrow step's clocks and not just 1.
+const CYCLE_COUNTERS: [usize; 3] = [0, 1, 4];
 /// The bits of a high word. With the low word, they count for two months at 50 MHz.
 const HIGH_BITS: usize = 16;
 

@@ -3,14 +3,11 @@
 use reduceron_formats::{Config, bits_for};
 use rust_hdl::prelude::*;
 
-use super::{COUNTER_WORDS, COUNTERS};
+use super::{COUNTER_WORDS, COUNTERS, CYCLE_COUNTERS};
 use crate::memory::DualRam;
 use crate::wires::{
     ADDRESS_BITS, CLOCKS_BITS, Clocks, Setting, StepControl, mask, number, several,
 };
-
-/// The counters of cycles, which gain a step's clocks. The others gain 1.
-const CYCLE_COUNTERS: [usize; 3] = [0, 1, 4];
 
 /// Adds each step's events during the next step, one in each clock. No step has more than five
 /// events, or fewer than five clocks. The clocks that are left over read the word that is selected.

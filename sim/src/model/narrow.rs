@@ -8,6 +8,9 @@ use reduceron_formats::{
 
 use super::{Activity, Devices, Machine, Mode, State};
 
+/// Every step moves the first field, the top frame's return, the ALU's two operands and the value.
+const FIXED_MOVES: u32 = 5;
+
 /// One bit for each register, or for each field.
 type Slots = u32;
 
@@ -34,6 +37,7 @@ impl Writes {
     fn new(template: &Template) -> Self {
         let filled = |operands| slots(operands, |_, operand| operand.source != Source::Empty);
         let is_kept = |slot, it: Operand| it.source == Source::Register(slot) && !it.share;
+        // These values wait for the side exit, so the step writes field 0 to gain a clock.
         let needs_exit_early = matches!(
             template.transfer,
             Transfer::Construct(_) | Transfer::Await(..)
@@ -74,7 +78,7 @@ impl Narrow {
         templates.resize(geometry.most_templates(), unused);
         Self {
             templates,
-            least_clocks: config.clocks_per_step - geometry.narrow_moves() as u32 + 5,
+            least_clocks: config.clocks_per_step - geometry.narrow_moves() as u32 + FIXED_MOVES,
             all: Atoms {
                 registers: first(geometry.registers),
                 fields: first(geometry.fields),
@@ -82,6 +86,15 @@ impl Narrow {
             stored: Atoms::default(),
             unread: Atoms::default(),
             frames: Vec::new(),
+        }
+    }
+
+    /// A frame keeps only the registers that its continuation needs, so the others come back empty.
+    fn empty_unstored(&self, registers: &mut [Atom]) {
+        for (slot, register) in registers.iter_mut().enumerate() {
+            if self.stored.registers >> slot & 1 == 0 {
+                *register = Atom::EMPTY;
+            }
         }
     }
 
@@ -137,28 +150,19 @@ impl Machine {
         let (before, collects) = (self.state.clone(), self.is_collecting());
         let (activity, wait) = self.advance(devices);
         let node_words = self.node_words(activity);
-        let clocks = match &mut self.narrow {
-            Some(narrow) if activity != Activity::Stop => {
-                let reads = narrow.reads(&before, collects);
-                let writes = match activity {
-                    Activity::Work => narrow.run(&before, self.stack.len()),
-                    _ => narrow.wait(&before, collects),
-                };
-                for (slot, register) in self.state.registers.iter_mut().enumerate() {
-                    if narrow.stored.registers >> slot & 1 == 0 {
-                        *register = Atom::EMPTY;
-                    }
-                }
-                narrow.least_clocks + reads + node_words + writes
+        let mut clocks = self.config.clocks_per_step;
+        if let Some(narrow) = self.narrow.as_mut().filter(|_| activity != Activity::Stop) {
+            let reads = narrow.reads(&before, collects);
+            let writes = match activity {
+                Activity::Work => narrow.run(&before, self.stack.len()),
+                _ => narrow.wait(&before, collects),
+            };
+            narrow.empty_unstored(&mut self.state.registers);
+            // The first step is a whole one, as the last is.
+            if self.steps > 1 {
+                clocks = narrow.least_clocks + reads + node_words + writes;
             }
-            _ => self.config.clocks_per_step,
-        };
-        // The first step is a whole one, as the last is.
-        let clocks = if self.steps == 1 {
-            self.config.clocks_per_step
-        } else {
-            clocks
-        };
+        }
         self.count(activity, u64::from(clocks) + wait);
         activity
     }
