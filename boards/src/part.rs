@@ -146,15 +146,20 @@ pub fn check(config: &Config) -> Result<()> {
 
     let (part, geometry) = (Capacity::usable(board), &config.geometry);
     let heap = config.memories.heap_nodes * geometry.fields * Atom::BITS;
-    let needed = heap + geometry.templates * Layout::new(geometry).bits;
+    let needed = config.cores * (heap + geometry.templates * Layout::new(geometry).bits);
     let room = part.block_rams * Family::of(board.part).block_ram_bits() + part.sprams * SPRAM_BITS;
     ensure!(
         needed <= room,
         "the heap and the templates alone need {} kbit of RAM, but the {} has {}: \
-         lower heap-nodes or templates",
+         lower heap-nodes or templates{}",
         needed.div_ceil(1024),
         part.name,
-        room / 1024
+        room / 1024,
+        if config.has_several_cores() {
+            ", or cores"
+        } else {
+            ""
+        }
     );
     Ok(())
 }

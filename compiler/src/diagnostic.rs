@@ -143,6 +143,11 @@ impl Diagnostics {
         }
     }
 
+    /// Adds one that is about the whole program.
+    pub fn add_first(&mut self, diagnostic: Diagnostic) {
+        self.errors.insert(0, diagnostic);
+    }
+
     pub fn is_empty(&self) -> bool {
         self.errors.is_empty()
     }

@@ -2,9 +2,9 @@
 
 use reduceron_formats::{Config, Floats, Image, Misfit};
 
-use crate::Diagnostics;
 use crate::attempts::{Fallback, Fitted, fit};
 use crate::codegen::{FlowGraph, TooLarge, listing};
+use crate::diagnostic::{Diagnostic, Diagnostics, Span};
 use crate::front::{Hardware, Lowered, Source};
 use crate::ir::Program;
 use crate::optimise::{Options, optimise, optimise_watched};
@@ -157,6 +157,28 @@ fn passes(program: Program, options: &Options) -> String {
     sections.join("\n")
 }
 
+fn remove_unusable_sparks(
+    Lowered {
+        program, warnings, ..
+    }: &mut Lowered,
+    config: &Config,
+) {
+    if config.has_several_cores() {
+        if !(program.builds_arrays() && program.has_sparks()) {
+            return;
+        }
+        let warning = Diagnostic::new(
+            Span::START,
+            "this program's sparks will not run, since it builds arrays",
+        );
+        warnings.add_first(
+            warning
+                .help("each core has its own array memory, so only constant tables can be shared"),
+        );
+    }
+    program.remove_sparks(|_| true);
+}
+
 /// Runs the front end and then `back_end`, on a thread whose stack is deep enough for both.
 fn with_lowered<T: Send>(
     source: Source<'_>,
@@ -168,7 +190,11 @@ fn with_lowered<T: Send>(
         _ if config.arithmetic.has_wide_unit() => Hardware::Wide,
         Floats::SerialDivider | Floats::ReciprocalDivider => Hardware::Floats,
     };
-    let work = || back_end(source.lower(hardware)?);
+    let work = || {
+        let mut lowered = source.lower(hardware)?;
+        remove_unusable_sparks(&mut lowered, config);
+        back_end(lowered)
+    };
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
         let outcome = thread.spawn_scoped(scope, work)?.join();

@@ -36,6 +36,9 @@ pub const PIN_OUTPUTS: u32 = 0xffff_ff0b;
 /// One bit for each pin, set while it is an output. A load reads it back.
 pub const PIN_DIRECTIONS: u32 = 0xffff_ff0c;
 
+/// With several cores, a load gives 0 and sparks its second operand. It never reaches the bus.
+pub const SPARK: u32 = 0xffff_ff10;
+
 /// What a load from [`SERIAL`] would find.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InputState {

@@ -128,6 +128,9 @@ pub struct Config {
     pub repair_hints: bool,
     /// A narrow machine takes several clock cycles for each step.
     pub clocks_per_step: u32,
+    /// They share the far heap. A board's identity, which is this struct encoded, leaves it out.
+    #[serde(skip, default = "one_core")]
+    pub cores: usize,
     pub geometry: Geometry,
     pub memories: Memories,
     #[serde(default)]
@@ -135,6 +138,10 @@ pub struct Config {
     pub arithmetic: Arithmetic,
     pub arrays: ArraySizes,
     pub board: Board,
+}
+
+fn one_core() -> usize {
+    1
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -192,7 +199,7 @@ impl Config {
             None => presets::table(base)?,
         };
         let far_table = overrides::with_far_memory(&mut table, &overrides);
-        let is_asked_for = overrides::far_lines(&overrides).is_some();
+        let is_asked_for = overrides::asks_for_far_memory(&table, &overrides);
         let build = |mut table| {
             overrides::apply(&mut table, overrides.clone());
             Self::checked(table)
@@ -205,8 +212,11 @@ impl Config {
         }
     }
 
-    fn checked(table: toml::Table) -> Result<Self, ConfigError> {
-        let config: Self = table.try_into()?;
+    fn checked(mut table: toml::Table) -> Result<Self, ConfigError> {
+        let cores = table.remove("cores").map(toml::Value::try_into).transpose();
+        let cores = cores.map_err(|error| ConfigError::Impossible(format!("cores: {error}")))?;
+        let mut config: Self = table.try_into()?;
+        config.cores = cores.unwrap_or(config.cores);
         config.validate()?;
         // Not in `validate`, which also sees the machine that a board reports, without its wiring.
         let oscillator = config.board.wiring.oscillator_mhz;
@@ -275,6 +285,11 @@ mod tests {
             ("board.clock-mhz = nan", "clock-mhz is NaN"),
             ("board.clock-mhz = inf", "clock-mhz is inf"),
             ("board.wiring.oscillator-mhz = -25", "oscillator-mhz is -25"),
+            ("cores = 25", "cores is 25, but must be from 1 to 24"),
+            ("cores = -1", "cores: invalid value"),
+            ("preset = 'icebreaker'\ncores = 2", "need far memory"),
+            ("cores = 2\ngeometry.registers = 7", "at most 6 registers"),
+            ("cores = 2\nfar.lines = 65536", "need at least"),
             ("board.baud = 0", "baud is 0"),
             ("preset = 'arty'", "no preset called arty"),
         ] {

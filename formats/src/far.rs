@@ -124,9 +124,10 @@ impl Config {
         self.far.lines != 0
     }
 
-    /// The same machine with only its memories on the chip, at the sizes that they have now.
+    /// One core of the same machine, with only its memories on the chip, at the sizes that they have now.
     pub fn without_far_memory(mut self) -> Self {
         (self.far, self.geometry.far_templates) = (Far::default(), 0);
+        self.cores = 1;
         self
     }
 
@@ -147,6 +148,14 @@ impl Config {
     /// The line above the spilled stack, where the bitmap starts.
     pub fn far_stack_base(&self) -> usize {
         self.far.lines - self.far.lines / BITMAP_SPAN
+    }
+
+    /// The lines that an image's code and constant data may take.
+    pub fn far_image_room(&self) -> usize {
+        match self.has_several_cores() {
+            true => self.blocks_end() - self.reserved_lines() - self.least_free_lines(),
+            false => self.far_stack_base().saturating_sub(self.eviction_lines()),
+        }
     }
 
     /// What a major collection must leave free beyond [`eviction_lines`](Self::eviction_lines),

@@ -76,6 +76,8 @@ pub enum Misfit {
     Floats(String),
     #[error("the program was compiled for the wide unit, but {0} has none: compile it again")]
     Wide(String),
+    #[error("the image was built for several cores; compile the source again for {0}")]
+    Sparks(String),
     #[error("the program uses arrays, but {0} has no array memory")]
     Arrays(String),
     #[error(
@@ -128,14 +130,14 @@ impl Image {
 
     pub fn check_fit(&self, config: &Config) -> Result<(), Misfit> {
         // A caller may have shrunk a preset past what its far memory needs.
-        config
-            .validate_far()
+        (config.validate_far())
+            .and_then(|()| config.validate_cores())
             .map_err(|error| Misfit::Machine(error.to_string()))?;
         let machine = config.name.clone();
         let operations = || self.templates.iter().filter_map(|template| template.start);
         let (needed, room) = (self.statics.len(), config.static_room());
-        let far_room = (config.far_stack_base())
-            .saturating_sub(config.eviction_lines())
+        let far_room = config
+            .far_image_room()
             .min(usize::from(u16::MAX) * BITMAP_SPAN);
         if self.geometry != config.geometry {
             let built_for = self.machine.clone();
@@ -145,6 +147,8 @@ impl Image {
         } else if !config.arithmetic.has_wide_unit() && operations().any(|op| op.needs_wide_unit())
         {
             Err(Misfit::Wide(machine))
+        } else if self.has_sparks() && !config.has_several_cores() {
+            Err(Misfit::Sparks(machine))
         } else if needed > room {
             Err(Misfit::Heap {
                 machine,

@@ -7,6 +7,7 @@
 mod allocator;
 mod collector;
 mod control;
+mod cores;
 mod counters;
 mod datapath;
 mod load;

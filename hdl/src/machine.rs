@@ -7,8 +7,9 @@ use crate::allocator::Allocator;
 use crate::collector::{Collector, CollectorToAllocator, CollectorToDatapath};
 use crate::control::{
     Control, ControlToCounters, ControlToDatapath, ControlToPrimitives, ControlToSpine,
-    ControlToTemplates,
+    ControlToTemplates, StopReport, StopsToSharing,
 };
+use crate::cores::{CoreToHub, Crew, PagerToSharing, Sharing};
 use crate::counters::CounterBank;
 use crate::datapath::Datapath;
 use crate::load::{LoadDecoder, template_rows};
@@ -18,7 +19,7 @@ use crate::ports::{BusPort, CounterPort, Line, LoadPort, MemoryPort, StatusPort,
 use crate::primitives::{Primitives, PrimitivesToDatapath};
 use crate::spine::{Spine, SpineToDatapath};
 use crate::templates::Templates;
-use crate::wires::{AtomBits, ID_BITS, Setting, several};
+use crate::wires::{Activity, AtomBits, ID_BITS, Setting, several};
 
 /// [`crate::ports`] describes the ports.
 #[derive(Default, LogicBlock)]
@@ -34,6 +35,11 @@ pub struct Core {
     pub counters: CounterPort,
     pub trace: TracePort,
     pub trace_atoms: Vec<Signal<Out, AtomBits>>,
+    pub trace_activities: Vec<Signal<Out, Activity>>,
+    pub trace_values: Vec<Signal<Out, AtomBits>>,
+    /// A core inside another's crew has these two, and no `memory`.
+    pub(crate) hub: Optional<CoreToHub>,
+    pub(crate) trace_value: Optional<Signal<Out, AtomBits>>,
 
     loader: LoadDecoder,
     control: Control,
@@ -45,6 +51,8 @@ pub struct Core {
     collector: Collector,
     pager: Optional<Pager>,
     counter_bank: CounterBank,
+    sharing: Optional<Sharing>,
+    crew: Optional<Crew>,
 
     /// The pager's outputs, which are idle if there is none.
     paging: Signal<Local, PagerControl>,
@@ -52,6 +60,7 @@ pub struct Core {
     no_paging: Setting<PagerControl>,
     no_header: Setting<LineHeader>,
     no_line: Setting<Line>,
+    no_stop: Optional<Setting<StopReport>>,
 }
 
 impl Core {
@@ -66,9 +75,26 @@ impl Core {
     }
 
     fn with_rows(config: &Config, rows: Option<&[Vec<bool>]>) -> Self {
+        let other = |_| Self {
+            hub: Optional::new(true, CoreToHub::default),
+            trace_value: Optional::new(true, Signal::default),
+            ..Self::without_memory_port(config, rows).haltable()
+        };
+        let crew = || Crew::new(config, (1..config.cores).map(other).collect());
         Self {
-            trace_atoms: several(config.geometry.registers + config.geometry.fields + 1),
             memory: Optional::new(config.has_far_memory(), MemoryPort::default),
+            trace_activities: several(config.cores - 1),
+            trace_values: several(config.cores - 1),
+            crew: Optional::new(config.has_several_cores(), crew),
+            ..Self::without_memory_port(config, rows)
+        }
+    }
+
+    fn without_memory_port(config: &Config, rows: Option<&[Vec<bool>]>) -> Self {
+        Self {
+            sharing: Optional::new(config.has_several_cores(), || Sharing::new(config)),
+            no_stop: Optional::new(config.has_several_cores(), Setting::default),
+            trace_atoms: several(config.geometry.registers + config.geometry.fields + 1),
             pager: Optional::new(config.has_far_memory(), || Pager::new(config)),
             loader: LoadDecoder::new(config),
             control: Control::new(config),
@@ -135,12 +161,14 @@ impl Logic for Core {
         }
         for _present in 0..self.pager.count() {
             clock!(self, clock, pager);
-            self.memory.valid.next = self.pager.memory.valid.val();
-            self.memory.write.next = self.pager.memory.write.val();
-            self.memory.address.next = self.pager.memory.address.val();
-            self.memory.write_data.next = self.pager.memory.write_data.val();
-            self.pager.memory.ready.next = self.memory.ready.val();
-            self.pager.memory.read_data.next = self.memory.read_data.val();
+            for _alone in self.sharing.count()..1 {
+                self.memory.valid.next = self.pager.memory.valid.val();
+                self.memory.write.next = self.pager.memory.write.val();
+                self.memory.address.next = self.pager.memory.address.val();
+                self.memory.write_data.next = self.pager.memory.write_data.val();
+                self.pager.memory.ready.next = self.memory.ready.val();
+                self.pager.memory.read_data.next = self.memory.read_data.val();
+            }
             self.pager.step.next = self.control.step.val();
             self.pager.stopped.next = self.control.stopped.val();
             self.pager.static_nodes.next = self.loader.static_nodes.val();
@@ -260,5 +288,82 @@ impl Logic for Core {
         self.trace.updates.next = self.control.datapath.state.val().updates;
         self.trace.frames.next = self.datapath.ports.collector.frames.val();
         self.trace.update_frames.next = self.datapath.ports.collector.updates.val();
+
+        // One of several cores reaches far memory through its sharing unit, which also takes its sparks off the bus.
+        for _present in 0..self.sharing.count() {
+            clock!(self, clock, sharing);
+            PagerToSharing::join(&mut self.pager.sharing, &mut self.sharing.pager);
+            StopsToSharing::join(&mut self.control.sharing, &mut self.sharing.stops);
+            self.sharing.valid.next = self.pager.memory.valid.val();
+            self.sharing.write.next = self.pager.memory.write.val();
+            self.sharing.address.next = self.pager.memory.address.val();
+            self.sharing.write_data.next = self.pager.memory.write_data.val();
+            self.pager.memory.ready.next = self.sharing.ready.val();
+            self.pager.memory.read_data.next = self.sharing.read_data.val();
+            self.sharing.step.next = self.control.step.val();
+            self.sharing.stopped.next = self.control.stopped.val();
+            self.sharing.others_stop.next = self.no_stop.val();
+            self.sharing.state.next = self.control.datapath.state.val();
+            self.sharing.value.next = self.datapath.ports.control.value.val();
+            self.sharing.template.next = self.templates.template.val();
+            self.sharing.runs.next = self.control.primitives.runs.val();
+            self.sharing.a.next = self.datapath.ports.primitives.a.val();
+            self.sharing.b.next = self.datapath.ports.primitives.b.val();
+            self.sharing.faults.next = self.primitives.control.faults.val();
+            self.sharing.free_cells.next = self.allocator.free_cells.val();
+            self.sharing.static_nodes.next = self.loader.static_nodes.val();
+            self.control.continues.next = self.sharing.continues.val();
+            self.control.continuation.next = self.sharing.continuation.val();
+            if self.sharing.takes_load.val() {
+                self.bus.valid.next = false;
+                self.primitives.bus.ready.next = true;
+                self.primitives.bus.unmapped.next = false;
+                self.primitives.bus.end_of_input.next = false;
+            }
+        }
+        for _other in 0..self.hub.count() {
+            self.hub.request.next = self.sharing.hub.request.val();
+            self.hub.result.next = self.sharing.hub.result.val();
+            self.hub.line.next = self.sharing.hub.line.val();
+            self.sharing.hub.reply.next = self.hub.reply.val();
+            self.sharing.hub.shared.next = self.hub.shared.val();
+            self.sharing.hub.read_data.next = self.hub.read_data.val();
+            self.trace_value.next = self.datapath.ports.control.value.val();
+        }
+        for _first in 0..self.crew.count() {
+            clock!(self, clock, crew);
+            CoreToHub::join(&mut self.sharing.hub, &mut self.crew.first);
+            LoadPort::link(&mut self.load, &mut self.crew.load);
+            self.memory.valid.next = self.crew.memory.valid.val();
+            self.memory.write.next = self.crew.memory.write.val();
+            self.memory.address.next = self.crew.memory.address.val();
+            self.memory.write_data.next = self.crew.memory.write_data.val();
+            self.crew.memory.ready.next = self.memory.ready.val();
+            self.crew.memory.read_data.next = self.memory.read_data.val();
+            self.crew.run.next = self.run.val();
+            self.crew.spine.next = self.spine.val();
+            self.crew.halt.next = self.control.stopped.val();
+            self.sharing.others_stop.next = self.crew.stop.val();
+            self.crew.bus.ready.next = self.bus.ready.val();
+            self.crew.bus.read_data.next = self.bus.read_data.val();
+            self.crew.bus.unmapped.next = self.bus.unmapped.val();
+            self.crew.bus.end_of_input.next = self.bus.end_of_input.val();
+            if self.crew.bus.valid.val() {
+                self.bus.valid.next = true;
+                self.bus.write.next = self.crew.bus.write.val();
+                self.bus.address.next = self.crew.bus.address.val();
+                self.bus.write_data.next = self.crew.bus.write_data.val();
+            }
+            // A wait for a device is not counted, whichever core it holds up.
+            if self.crew.bus.valid.val() && !self.bus.ready.val() {
+                self.counter_bank.step.next.enable = false;
+                self.counter_bank.control.waits.next = false;
+            }
+            self.trace.step_due.next = true;
+            for i in 0..self.trace_values.len() {
+                self.trace_activities[i].next = self.crew.activities[i].val();
+                self.trace_values[i].next = self.crew.values[i].val();
+            }
+        }
     }
 }

@@ -45,6 +45,12 @@ impl<T: Logic> Logic for Optional<T> {
     }
 }
 
+impl<T: LogicJoin> LogicJoin for Optional<T> {
+    fn join_connect(&mut self) {
+        self.block.join_connect();
+    }
+}
+
 impl<T: Block> Block for Optional<T> {
     fn connect_all(&mut self) {
         if self.present {

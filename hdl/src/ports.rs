@@ -14,6 +14,7 @@
 //! | `status` | [`StatusPort`] | |
 //! | `counters` | [`CounterPort`] | |
 //! | `trace`, `trace_atoms` | [`TracePort`] | For simulation. Leave them unconnected. |
+//! | `trace_activities`, `trace_values` | | Likewise: the last activity and the value of each further core. |
 //!
 //! A run overwrites the static nodes that are top-level constants, so load the heap again before
 //! each run. Templates and parameters last until they are overwritten. Keep `run` low for
@@ -151,6 +152,7 @@ pub struct CounterPort {
 #[derive(Clone, Debug, Default, LogicInterface)]
 pub struct TracePort {
     /// The datapath and far memory are ready, so this clock ends a step unless the bus holds it up.
+    /// With several cores it is always high, and the rest are the first core's.
     pub step_due: Signal<Out, Bit>,
     pub last_activity: Signal<Out, Activity>,
     pub mode: Signal<Out, Mode>,

@@ -129,6 +129,7 @@ pub struct Spine {
     overwrite_code: Setting<Bits<2>>,
     all_fields: Setting<Slots>,
     half_of_updates: Setting<Count>,
+    _several_cores: bool,
 }
 
 impl Spine {
@@ -147,6 +148,7 @@ impl Spine {
             overwrite_code: number(SpinePolicy::Overwrite as usize),
             all_fields: mask(config.geometry.fields),
             half_of_updates: number(config.memories.update_frames / 2),
+            _several_cores: config.has_several_cores(),
             ..Default::default()
         }
     }
@@ -173,6 +175,10 @@ impl Logic for Spine {
         self.is_deep.next = (self.datapath.update_depth.val() & self.half_of_updates.val()).any() || self.control.updates_spilled.val();
         self.would_link.next = self.action.val().enters && self.is_shared.val()
             && self.state.val().updates && ((self.chosen_policy.val() == self.append_code.val()) || self.is_deep.val());
+        // One of several cores may have left the waiting redex in far memory.
+        for _several in 0..(self._several_cores as usize) {
+            self.would_link.next = self.would_link.val() && self.datapath.update_depth.val().any();
+        }
         self.would_claim.next = self.action.val().enters && self.is_shared.val() && !self.would_link.val();
         self.action.next.links = self.would_link.val() && self.control.read.val().passes;
         self.action.next.claims = self.would_claim.val() && self.control.read.val().passes;

@@ -7,8 +7,12 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Sub};
 
 use rust_hdl::prelude::ToBits;
 
-use crate::{Access, Action, Condition, Instruction, Op, Source, Target, Trap};
+use crate::{
+    Access, Action, Condition, Event, Extension, Input, Instruction, Interrupt, Op, Output, Shared,
+    Source, Target, Trap,
+};
 
+/// In the ROM of a machine with one core. Several cores have twice as many.
 pub const MAX_INSTRUCTIONS: usize = 512;
 
 /// What a routine is for, which the profiler reports.
@@ -21,16 +25,19 @@ pub enum Task {
     Decision,
     Eviction,
     MajorCollection,
+    /// Sharing work with other cores, and waiting for them.
+    Scheduling,
 }
 
 impl Task {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Fetch,
         Self::TemplateMiss,
         Self::Refill,
         Self::Decision,
         Self::Eviction,
         Self::MajorCollection,
+        Self::Scheduling,
     ];
 }
 
@@ -41,6 +48,19 @@ pub struct Program {
     pub tasks: Vec<Task>,
     /// Where each trap starts, in the order of [`Trap::ALL`].
     pub entries: [usize; Trap::ALL.len()],
+    /// The rest are for several cores. These two have an entry for each instruction.
+    pub extensions: Vec<Extension>,
+    pub events: Vec<Option<Event>>,
+    pub interrupts: [usize; Interrupt::COUNT],
+}
+
+impl Program {
+    /// Where the instruction at `place` goes if it jumps.
+    #[inline]
+    pub fn jump_from(&self, place: usize) -> usize {
+        let half = usize::from(self.extensions[place].jumps_high);
+        self.instructions[place].jump.index() + half * MAX_INSTRUCTIONS
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -72,6 +92,8 @@ impl From<usize> for Second {
 #[derive(Clone, Copy, Debug)]
 pub struct Expression {
     source: Source,
+    input: Input,
+    shared: usize,
     register: Register,
     op: Op,
     second: Second,
@@ -94,6 +116,8 @@ impl From<Source> for Expression {
     fn from(source: Source) -> Self {
         Self {
             source,
+            input: Input::Zero,
+            shared: 0,
             register: Register(0),
             op: Op::Add,
             second: Second::Constant(0),
@@ -106,6 +130,24 @@ impl From<Register> for Expression {
         Self {
             register,
             ..Source::Register.into()
+        }
+    }
+}
+
+impl From<Input> for Expression {
+    fn from(input: Input) -> Self {
+        Self {
+            input,
+            ..Source::Empty.into()
+        }
+    }
+}
+
+impl From<Shared> for Expression {
+    fn from(register: Shared) -> Self {
+        Self {
+            shared: register as usize,
+            ..Input::Shared.into()
         }
     }
 }
@@ -132,6 +174,8 @@ macro_rules! operators {
 }
 operators!(Source);
 operators!(Register);
+operators!(Input);
+operators!(Shared);
 
 pub struct Assembler {
     program: Program,
@@ -171,9 +215,17 @@ impl Assembler {
         self
     }
 
+    pub fn on_interrupt(&mut self, interrupt: Interrupt, task: Task) -> &mut Self {
+        self.program.interrupts[interrupt as usize] = self.program.instructions.len();
+        self.task = task;
+        self
+    }
+
     /// Starts an instruction, which so far only keeps the last result.
     pub fn step(&mut self) -> Step<'_> {
         self.program.tasks.push(self.task);
+        self.program.extensions.push(Extension::default());
+        self.program.events.push(None);
         self.program.instructions.push(Instruction {
             collects: matches!(
                 self.task,
@@ -185,10 +237,10 @@ impl Assembler {
     }
 
     pub fn finish(mut self) -> Program {
-        assert!(self.program.instructions.len() <= MAX_INSTRUCTIONS);
         for (index, label) in self.jumps {
             let place = self.places[label.0].expect("every label is placed");
-            self.program.instructions[index].jump = place.to_bits();
+            self.program.instructions[index].jump = (place % MAX_INSTRUCTIONS).to_bits();
+            self.program.extensions[index].jumps_high = place >= MAX_INSTRUCTIONS;
         }
         self.program
     }
@@ -200,6 +252,11 @@ pub struct Step<'a>(&'a mut Assembler);
 impl Step<'_> {
     fn with(self, edit: impl FnOnce(&mut Instruction)) -> Self {
         self.0.program.instructions.last_mut().map(edit);
+        self
+    }
+
+    fn extended(self, edit: impl FnOnce(&mut Extension)) -> Self {
+        self.0.program.extensions.last_mut().map(edit);
         self
     }
 
@@ -219,7 +276,9 @@ impl Step<'_> {
 
     pub fn eval(self, expression: impl Into<Expression>) -> Self {
         let expression = expression.into();
-        self.with(|it| {
+        let read = expression.shared.to_bits();
+        let step = self.extended(|it| (it.input, it.read) = (expression.input, read));
+        step.with(|it| {
             (it.source, it.op) = (expression.source, expression.op);
             it.a_register = expression.register.0.to_bits();
             (it.takes_register, it.second) = match expression.second {
@@ -236,6 +295,20 @@ impl Step<'_> {
 
     pub fn to(self, target: Target) -> Self {
         self.with(|it| it.target = target)
+    }
+
+    pub fn put(self, output: Output) -> Self {
+        self.extended(|it| it.output = output)
+    }
+
+    pub fn share(self, register: Shared) -> Self {
+        let step = self.put(Output::Shared);
+        step.extended(|it| it.written = (register as usize).to_bits())
+    }
+
+    pub fn counts(self, event: Event) -> Self {
+        self.0.program.events.last_mut().map(|it| it.insert(event));
+        self
     }
 
     pub fn act(self, action: Action) -> Self {

@@ -17,6 +17,7 @@ pub enum Trap {
     StackFull,
     /// The chip has no frames left, but far memory has.
     NoFrames,
+    /// The same for update frames. One of several cores waits until a result needs the top one.
     NoUpdates,
     /// The template is not on the chip. The trap starts to read its first line.
     TemplateMiss,

@@ -5,8 +5,10 @@
 //! `program/`. The model and the RTL run the same instructions, so each algorithm is written once.
 
 mod assembler;
+mod extension;
 mod instruction;
 mod program;
 
 pub use assembler::{MAX_INSTRUCTIONS, Program, Task};
+pub use extension::*;
 pub use instruction::*;

@@ -88,16 +88,73 @@ pub fn bars(axis: &str, categories: &[String], series: &[Series], style: Bars) -
         .x_desc(axis)
         .draw()?;
         chart.draw_series(bars)?;
-        for (index, (name, _)) in series.iter().enumerate() {
-            let y = 12 + 22 * index as i32;
-            legend.draw(&Rectangle::new(
-                [(0, y), (14, y + 14)],
-                colour(index).filled(),
-            ))?;
-            legend.draw(&Text::new(name.as_str(), (20, y + 1), FONT))?;
-        }
-        Ok(())
+        draw_legend(&legend, series.iter().map(|it| it.0.as_str()))
     })
+}
+
+/// A band for each lane, against the cycle. Each `period` of it is split by height among the `parts`,
+/// of which the last is left blank.
+pub fn lanes<const N: usize>(
+    lanes: &[(String, &[[u64; N]])],
+    period: u64,
+    parts: [&str; N],
+) -> Result<String> {
+    let top = lanes.len() as i32 * BAND;
+    let (mut boxes, mut end) = (Vec::new(), 1);
+    for (lane, (_, periods)) in (1..).zip(lanes) {
+        let mut start = 0;
+        for cycles in *periods {
+            let (length, mut below) = (cycles.iter().sum::<u64>().min(period), 0);
+            let y = |cycles: u64| {
+                top - lane * BAND + (cycles * BAND as u64 * 8 / 10 / length.max(1)) as i32
+            };
+            for (index, &cycles) in cycles[..N - 1].iter().enumerate().filter(|it| *it.1 > 0) {
+                let corners = [(start, y(below + cycles)), (start + length, y(below))];
+                boxes.push(Rectangle::new(corners, colour(index).filled()));
+                below += cycles;
+            }
+            start += length;
+        }
+        end = end.max(start);
+    }
+    draw((lanes.len() * 36).max(N * 22) as u32 + 70, |area| {
+        let (plot, legend) = area.split_horizontally(WIDTH - LEGEND_WIDTH * 2 / 3);
+        let middles = (0..lanes.len() as i32).map(|index| index * BAND + BAND / 2);
+        let mut chart = (ChartBuilder::on(&plot).margin(10).margin_right(40))
+            .x_label_area_size(45)
+            .y_label_area_size(75)
+            .build_cartesian_2d(0..end, (0..top).with_key_points(middles.collect()))?;
+        let name = |y: &i32| {
+            lanes
+                .get(((top - y) / BAND) as usize)
+                .map(|it| it.0.clone())
+        };
+        (chart.configure_mesh().disable_mesh())
+            .x_labels(6)
+            .y_labels(lanes.len())
+            .x_label_formatter(&|cycle| HumanCount(*cycle).to_string())
+            .y_label_formatter(&|y| name(y).unwrap_or_default())
+            .label_style(FONT)
+            .x_desc("Cycle")
+            .draw()?;
+        chart.draw_series(boxes)?;
+        draw_legend(&legend, parts[..N - 1].iter().copied())
+    })
+}
+
+fn draw_legend<'a>(
+    area: &DrawingArea<SVGBackend<'_>, Shift>,
+    names: impl Iterator<Item = &'a str>,
+) -> Result<()> {
+    for (index, name) in names.enumerate() {
+        let y = 12 + 22 * index as i32;
+        area.draw(&Rectangle::new(
+            [(0, y), (14, y + 14)],
+            colour(index).filled(),
+        ))?;
+        area.draw(&Text::new(name, (20, y + 1), FONT))?;
+    }
+    Ok(())
 }
 
 /// A count against the cycle.

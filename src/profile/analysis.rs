@@ -169,7 +169,11 @@ impl<'a> Analysis<'a> {
             ("evicting and spilling", Task::Eviction),
             ("major collection", Task::MajorCollection),
         ] {
-            let cycles = self.machine.paging_cycles(task);
+            let cycles = self
+                .machine
+                .cores()
+                .map(|core| core.paging_cycles(task))
+                .sum();
             let row = vec![
                 name.into(),
                 count(cycles),

@@ -5,6 +5,7 @@ use maud::{DOCTYPE, PreEscaped, html};
 
 use super::analysis::{Account, Analysis};
 use super::recorder::Sample;
+use super::timeline::{OCCUPATIONS, Timeline, spark_summary};
 use crate::Outcome;
 use crate::figures::chart::{self, Bars, Series};
 use crate::figures::table::share;
@@ -49,13 +50,22 @@ pub fn page(analysis: &Analysis<'_>, outcome: &Outcome) -> Result<String> {
                 @if let Some(result) = &outcome.result { p { "Result: " code { (format!("{result:.300}")) } } }
                 @if let Some(fault) = &outcome.fault { p.fault { "Fault: " (fault) } }
                 p { (outcome.summary(analysis.machine.config())) "." }
+                @if let Some(cores) = &analysis.recording.timeline {
+                    h2 { "The cores" }
+                    p { (spark_summary(analysis.machine)) "." }
+                    (PreEscaped(core_chart(cores)?))
+                    section { (cores.table(analysis.machine)) }
+                    p { "The rest of this page adds up the cores' cycles, but for those spent scheduling or idle." }
+                }
                 h2 { "Where the cycles go" }
                 (PreEscaped(function_chart(analysis)?))
                 section { (analysis.reason_table()) }
-                h2 { "Memory over time" }
-                p { (analysis.memory_summary()) "." }
-                (timeline("Live nodes", |sample| sample.live_nodes)?)
-                (timeline("Stack frames", |sample| sample.stack_frames)?)
+                @if analysis.recording.timeline.is_none() {
+                    h2 { "Memory over time" }
+                    p { (analysis.memory_summary()) "." }
+                    (timeline("Live nodes", |sample| sample.live_nodes)?)
+                    (timeline("Stack frames", |sample| sample.stack_frames)?)
+                }
                 @for table in analysis.recording.census.tables(LISTED_TEMPLATES) { section { (table) } }
                 @if !paging.rows.is_empty() { section { (paging) } }
                 h2 { "Lane use" }
@@ -70,6 +80,14 @@ pub fn page(analysis: &Analysis<'_>, outcome: &Outcome) -> Result<String> {
         }
     };
     Ok(page.into_string())
+}
+
+fn core_chart(timeline: &Timeline) -> Result<String> {
+    let names = (0..).map(|number| format!("Core {number}"));
+    let lanes: Vec<_> = names
+        .zip(timeline.cores.iter().map(Vec::as_slice))
+        .collect();
+    chart::lanes(&lanes, timeline.period, OCCUPATIONS.map(|it| it.0))
 }
 
 fn function_chart(analysis: &Analysis<'_>) -> Result<String> {

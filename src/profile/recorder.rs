@@ -1,9 +1,9 @@
 //! Steps the model, charges each cycle to a template, and samples the heap.
 
 use reduceron_formats::Image;
-use reduceron_sim::model::{Activity, Births, Devices, Ending, Machine};
+use reduceron_sim::model::{Activity, Births, Devices, Ending, Machine, Occupation};
 
-use super::Census;
+use super::{Census, Timeline};
 use crate::inspect::names;
 
 /// When there are this many samples, every other one is dropped.
@@ -37,6 +37,8 @@ pub struct Recorder<'a> {
     pub longest_pause: u64,
     /// Taken at a sample whose live heap was within a tenth of the largest.
     pub census: Census,
+    /// Only for several cores, whose heap is not sampled, since it is never at rest.
+    pub timeline: Option<Timeline>,
     births: Option<Births>,
     pause: u64,
     steps: u64,
@@ -54,6 +56,7 @@ impl<'a> Recorder<'a> {
             deepest_stack: 0,
             longest_pause: 0,
             census: Census::default(),
+            timeline: None,
             births: None,
             pause: 0,
             steps: 0,
@@ -64,6 +67,9 @@ impl<'a> Recorder<'a> {
 
     /// Like [`Machine::run`].
     pub fn run(&mut self, machine: &mut Machine, devices: &mut dyn Devices, until: u64) -> Ending {
+        if machine.config().has_several_cores() {
+            return self.run_cores(machine, devices, until);
+        }
         while machine.can_step(until) {
             if self.steps >= self.next_sample {
                 self.sample(machine);
@@ -87,9 +93,40 @@ impl<'a> Recorder<'a> {
         machine.run(devices, until)
     }
 
+    /// A clock in which a core has no thread to run is charged to no template.
+    fn run_cores(
+        &mut self,
+        machine: &mut Machine,
+        devices: &mut dyn Devices,
+        until: u64,
+    ) -> Ending {
+        let timeline = (self.timeline).get_or_insert_with(|| Timeline::new(machine.config().cores));
+        let mut before = Vec::new();
+        while machine.can_step(until) {
+            before.clear();
+            before.extend(
+                machine
+                    .cores()
+                    .map(|core| (core.state().template, core.counters().allocations)),
+            );
+            machine.step(devices);
+            timeline.record(machine);
+            for (core, &(tried, allocations)) in machine.cores().zip(&before) {
+                let (occupation, activity) = core.occupation();
+                if !matches!(occupation, Occupation::Scheduling | Occupation::Idle) {
+                    let template = names::charged_template(activity, tried, core.state());
+                    let cost = &mut self.costs[template.index()];
+                    cost.cycles[activity as usize] += 1;
+                    cost.allocations += core.counters().allocations - allocations;
+                }
+            }
+        }
+        machine.run(devices, until)
+    }
+
     /// Does nothing while the pager is running, since the heap is then half moved.
     pub fn sample(&mut self, machine: &Machine) {
-        if machine.is_paging() {
+        if machine.is_paging() || machine.config().has_several_cores() {
             return;
         }
         if self.samples.len() == MOST_SAMPLES {

@@ -17,6 +17,7 @@ mod manual;
 mod narrow;
 #[cfg(unix)]
 mod outputs;
+mod parallel;
 mod process;
 mod programs;
 mod released;

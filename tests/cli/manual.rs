@@ -2,7 +2,12 @@
 
 use crate::support::{Scratch, read, sources, stem};
 
-const PAGES: [&str; 3] = ["README.md", "docs/commands.md", "docs/configuration.md"];
+const PAGES: [&str; 4] = [
+    "README.md",
+    "docs/commands.md",
+    "docs/configuration.md",
+    "docs/parallel.md",
+];
 /// These need outside tools or a board, or take long, and have tests of their own.
 const ELSEWHERE: [&str; 6] = [
     "synth",
@@ -28,6 +33,10 @@ fn the_documented_commands_succeed() {
         }
         // A configuration is saved under the name in its first comment.
         for block in blocks(&page, "toml") {
+            scratch.write(block.split_whitespace().nth(1).unwrap(), block);
+        }
+        // So is a program, if it has one.
+        for block in blocks(&page, "haskell").filter(|block| block.starts_with("-- ")) {
             scratch.write(block.split_whitespace().nth(1).unwrap(), block);
         }
         let mut count = 0;

@@ -10,8 +10,8 @@ use fastrand::Rng;
 use reduceron_formats::Config;
 
 use crate::case::{Case, Failure};
-use crate::generate::{generate, spoil};
-use crate::machines::{LEVELS, random_config, random_options, with_far_memory};
+use crate::generate::{generate, spoil, with_sparks};
+use crate::machines::{LEVELS, random_config, random_options, with_cores, with_far_memory};
 use crate::program::Program;
 use crate::shrink::shrink;
 use crate::trial::{Tally, Trial};
@@ -98,9 +98,23 @@ pub fn against_model(
     shrinks: bool,
 ) -> (Tally, Vec<Finding>) {
     sweep(seeds, most, |seed, tally| {
-        try_seed(seed, levels, seed.is_multiple_of(far_every), shrinks, tally)
+        let enlarge: Enlarge = match seed.is_multiple_of(far_every) {
+            true => with_far_memory,
+            false => |config, _| config,
+        };
+        try_seed(seed, levels, enlarge, shrinks, tally)
     })
 }
+
+/// The same on several cores, at one level for each seed.
+pub fn against_cores(seeds: Range<u64>, most: usize, shrinks: bool) -> (Tally, Vec<Finding>) {
+    sweep(seeds, most, |seed, tally| {
+        try_seed(seed, Levels::OneInTurn, with_cores, shrinks, tally)
+    })
+}
+
+/// Gives a random machine more than its chip.
+type Enlarge = fn(Config, &mut Rng) -> Config;
 
 /// Prints each finding. It says now and then how far it has got, which also names a seed that hangs the compiler.
 pub fn sweep(
@@ -132,7 +146,7 @@ pub fn sweep(
     })
 }
 
-/// A seed's program, and for every so many seeds, a spoiled copy too.
+/// A seed's program, and for every so many seeds, a spoiled copy too. For several cores they have sparks.
 pub fn programs(seed: u64, config: &Config, spoil_every: u64, tally: &mut Tally) -> Vec<Program> {
     let program = generate(seed, config);
     let spoiled = seed
@@ -141,26 +155,32 @@ pub fn programs(seed: u64, config: &Config, spoil_every: u64, tally: &mut Tally)
     tally.add("programs", 1);
     tally.add("programs also spoiled", spoiled.is_some().into());
     tally.add("bytes of source", program.to_string().len() as u64);
-    [program].into_iter().chain(spoiled).collect()
+    let sparked = |program: Program| {
+        let sparked = config
+            .has_several_cores()
+            .then(|| with_sparks(&program, seed));
+        // The sparks may take the reference past its fuel.
+        sparked
+            .filter(|it| Case::of(it).is_some())
+            .unwrap_or(program)
+    };
+    [program].into_iter().chain(spoiled).map(sparked).collect()
 }
 
 fn try_seed(
     seed: u64,
     levels: Levels,
-    far: bool,
+    enlarge: Enlarge,
     shrinks: bool,
     tally: &mut Tally,
 ) -> Option<Finding> {
     let mut random = Rng::with_seed(!seed);
-    let mut config = random_config(&mut random);
-    if far {
-        config = with_far_memory(config, &mut random);
-    }
+    let config = enlarge(random_config(&mut random), &mut random);
     let levels = match levels {
         Levels::All => &LEVELS[..],
         Levels::OneInTurn => &LEVELS[(seed % 3) as usize..][..1],
     };
-    let is_small = config.memories.heap_nodes <= 512;
+    let is_small = config.memories.heap_nodes <= 512 && !config.has_several_cores();
     for program in programs(seed, &config, 25, tally) {
         for &level in levels {
             let trial = Trial {

@@ -3,9 +3,10 @@
 use fastrand::Rng;
 use reduceron_compiler::optimise::{ArityRaising, Inlining, Level, Options, Pass};
 use reduceron_formats::{
-    Config, Floats, Image, LINE_FIELDS, MAX_ALUS, MAX_ARRAY_HANDLES, MAX_ARRAY_WORDS, MAX_FIELDS,
-    MAX_LANES, MAX_LITERALS, MAX_REGISTERS, Multiplier, Node,
+    Config, Floats, Image, LINE_FIELDS, MAX_ALUS, MAX_ARRAY_HANDLES, MAX_ARRAY_WORDS, MAX_CORES,
+    MAX_FIELDS, MAX_LANES, MAX_LITERALS, MAX_REGISTERS, Multiplier, Node,
 };
+use reduceron_sim::model::FarTiming;
 
 pub const LEVELS: [Level; 3] = [Level::O0, Level::O1, Level::O2];
 
@@ -65,14 +66,53 @@ pub fn with_far_memory(mut config: Config, random: &mut Rng) -> Config {
     config
 }
 
+/// The same with several cores, usually few. A program that builds arrays has no sparks, so most
+/// of these machines have no arrays.
+pub fn with_cores(config: Config, random: &mut Rng) -> Config {
+    let mut config = with_far_memory(config, random);
+    config.cores = match random.u32(..10) {
+        0 => random.usize(5..=MAX_CORES),
+        _ => random.usize(2..=4),
+    };
+    config.geometry.registers = config.geometry.registers.min(2 * LINE_FIELDS);
+    config.geometry.far_templates = 4096 << random.usize(..2);
+    if random.u32(..8) > 0 {
+        config.arrays.words = 0;
+    }
+    config.far.lines = config.least_shared_lines().next_power_of_two();
+    config
+}
+
+/// A far memory that keeps each access waiting for any time up to a limit of its own.
+#[derive(Debug)]
+pub struct RandomDelays {
+    random: Rng,
+    longest: u64,
+}
+
+impl RandomDelays {
+    pub fn new(seed: u64) -> Self {
+        let mut random = Rng::with_seed(seed);
+        let longest = [0, 1, 4, 30][random.usize(..4)];
+        Self { random, longest }
+    }
+}
+
+impl FarTiming for RandomDelays {
+    fn wait(&mut self, _now: u64, _line: u32, _write: bool) -> u64 {
+        self.random.u64(..=self.longest)
+    }
+}
+
 /// The image with unused constant data, which takes half of the chip's heap, and all of far memory
 /// but what a major collection must leave free and `spare_lines`. Small programs then meet every event.
 pub fn crowded(image: &Image, config: &Config, spare_lines: usize) -> Image {
     let mut image = image.clone();
-    let free = config.eviction_lines() + config.least_free_lines() + spare_lines;
-    let filler = config
-        .far_stack_base()
-        .saturating_sub(image.far_heap_base() + free);
+    let free = match config.has_several_cores() {
+        true => spare_lines,
+        false => spare_lines + config.least_free_lines(),
+    };
+    let filler = (config.far_image_room()).saturating_sub(image.far_heap_base() + free);
     if config.has_far_memory() {
         image.far_statics.extend(vec![Node::default(); filler]);
         image.statics.resize(

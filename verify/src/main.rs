@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Args, Parser};
 use reduceron_formats::Config;
-use reduceron_verify::campaign::{Finding, Levels, against_model, on_deep_stack};
+use reduceron_verify::campaign::{Finding, Levels, against_cores, against_model, on_deep_stack};
 use reduceron_verify::generate::generate;
 use reduceron_verify::mutate::{self, Verdict};
 use reduceron_verify::proofs::PROOFS;
@@ -27,6 +27,11 @@ enum Command {
         /// One machine in N has far memory.
         #[arg(long, value_name = "N", default_value_t = 2)]
         far_every: u64,
+    },
+    /// The same for programs with `par` scattered through them, on 2 to 24 cores.
+    Cores {
+        #[command(flatten)]
+        seeds: Seeds,
     },
     /// Compares the Verilog with the model, and both with the reference.
     Verilator {
@@ -153,6 +158,11 @@ fn main() -> Result<ExitCode> {
             seeds.share(0, 1),
             levels,
             far_every,
+            seeds.findings,
+            !seeds.no_shrink,
+        )),
+        Command::Cores { seeds } => report(against_cores(
+            seeds.share(0, 1),
             seeds.findings,
             !seeds.no_shrink,
         )),

@@ -20,11 +20,14 @@ use crate::reference::End;
 use crate::trial::{Tally, check_array_room, refusal};
 
 /// Presets, and the files of `machines/`.
-pub const MACHINES: [&str; 10] = [
+pub const MACHINES: [&str; 13] = [
     "tiny",
     "far",
     "far-least",
     "far-widest",
+    "two-cores",
+    "three-cores",
+    "four-cores",
     "cramped",
     "narrow",
     "widest",

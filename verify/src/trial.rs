@@ -9,14 +9,17 @@ use reduceron_formats::{
     Config, Image, MAX_ARRAY_HANDLES, MAX_ARRAY_WORDS, MAX_FAR_LINES, Misfit, SpinePolicy, Stop,
     StopCode,
 };
-use reduceron_sim::model::{Activity, Console, Machine, Task};
+use reduceron_sim::model::{Activity, Console, Event, Machine, Task};
 
 use crate::case::{Case, Failure, guarded};
-use crate::machines::crowded;
+use crate::machines::{RandomDelays, crowded};
 use crate::reference::End;
 
 /// A run that spends longer collecting has too little heap to be worth waiting for.
 const THRASHING_CYCLES: u64 = 300_000;
+
+/// With several cores, the first may be busy with any spark, so a hang is judged by the clock.
+const CYCLES_FOR_A_STEP: u64 = 300;
 
 const FIRST_SPARE_LINES: usize = 32;
 
@@ -40,17 +43,28 @@ pub struct Trial {
 pub struct Tally(pub BTreeMap<&'static str, u64>);
 
 impl Tally {
+    pub const RUNS_WITH_EVENTS: [(Event, &str); 3] = [
+        (Event::SparkRun, "runs in which a core takes a spark"),
+        (Event::SparkFaulted, "runs in which a spark faults"),
+        (Event::ThreadSuspended, "runs in which a thread waits"),
+    ];
+
     pub fn add(&mut self, what: &'static str, count: u64) {
         *self.0.entry(what).or_default() += count;
     }
 
-    /// Counts the run under each of the pager's tasks that it needed.
+    /// Counts the run under each of the pager's tasks that it needed, and each event of several cores.
     pub fn add_paging(&mut self, machine: &Machine) {
         for task in Task::ALL
             .into_iter()
             .filter(|&task| machine.paging_cycles(task) > 0)
         {
             self.add(Self::runs_with(task), 1);
+        }
+        for (event, what) in Self::RUNS_WITH_EVENTS {
+            if machine.cores().any(|core| core.events(event) > 0) {
+                self.add(what, 1);
+            }
         }
     }
 
@@ -62,6 +76,7 @@ impl Tally {
             Task::Decision => "runs that consider evicting",
             Task::Eviction => "runs that evict",
             Task::MajorCollection => "runs with a major collection",
+            Task::Scheduling => "runs on several cores",
         }
     }
 
@@ -79,6 +94,7 @@ impl fmt::Display for Tally {
 impl fmt::Display for Trial {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Config {
+            cores,
             geometry,
             recycle_nodes,
             repair_hints,
@@ -86,7 +102,10 @@ impl fmt::Display for Trial {
             ..
         } = &self.config;
         writeln!(f, "{:?}\n{geometry:?}\n{arrays:?}", self.options)?;
-        write!(f, "recycle {recycle_nodes}, repair {repair_hints}, ")?;
+        write!(
+            f,
+            "{cores} cores, recycle {recycle_nodes}, repair {repair_hints}, "
+        )?;
         write!(f, "always collect {}", self.always_collect)
     }
 }
@@ -173,6 +192,10 @@ impl Trial {
                 }
                 continue;
             };
+            if config.has_several_cores() && config.spine != SpinePolicy::default() {
+                let seed = case.source.len() * SpinePolicy::ALL.len() + config.spine as usize;
+                machine = machine.with_far_timing(RandomDelays::new(seed as u64));
+            }
             let code = self.run(case, image, &mut machine)?;
             let (memories, collections) = (&mut config.memories, machine.collections().0);
             tally.add("collections", collections);
@@ -217,7 +240,10 @@ impl Trial {
             }
             let activity = machine.step(&mut console);
             let waits = matches!(activity, Activity::Collection | Activity::Paging);
-            steps += u64::from(!waits);
+            steps = match machine.config().has_several_cores() {
+                true => machine.counters().cycles / CYCLES_FOR_A_STEP,
+                false => steps + u64::from(!waits),
+            };
             collecting += u64::from(activity == Activity::Collection);
             if steps > case.step_limit || (self.always_collect && collecting > 100 * patience) {
                 return match case.expected.end {

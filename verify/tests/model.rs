@@ -5,7 +5,7 @@ use std::path::Path;
 use fastrand::Rng;
 use reduceron_formats::Config;
 use reduceron_sim::model::Task;
-use reduceron_verify::campaign::{Levels, against_model, on_deep_stack};
+use reduceron_verify::campaign::{Levels, against_cores, against_model, on_deep_stack};
 use reduceron_verify::case::Case;
 use reduceron_verify::generate::generate;
 use reduceron_verify::machines::{LEVELS, random_config, random_options, with_far_memory};
@@ -25,8 +25,22 @@ fn random_programs_agree_with_the_reference() {
         tally.get("runs that agree and collect") > runs / 5,
         "{tally}"
     );
-    for task in Task::ALL {
+    for task in Task::ALL.into_iter().filter(|&it| it != Task::Scheduling) {
         assert!(tally.get(Tally::runs_with(task)) > runs / 50, "{tally}");
+    }
+}
+
+#[test]
+fn random_programs_with_sparks_agree_with_the_reference_on_several_cores() {
+    let (tally, findings) = against_cores(0..200, 1, true);
+    if let Some(finding) = findings.first() {
+        panic!("{finding}");
+    }
+    let runs = tally.get("runs that agree");
+    assert!(runs >= 200 * 3 * 99 / 100, "too many refusals:\n{tally}");
+    let events = Tally::RUNS_WITH_EVENTS.map(|it| it.1);
+    for what in Task::ALL.map(Tally::runs_with).into_iter().chain(events) {
+        assert!(tally.get(what) > runs / 50, "{what}:\n{tally}");
     }
 }
 

@@ -1,11 +1,14 @@
 //! How a board says which machine it is.
 
 use anyhow::{Context, Result, ensure};
-use reduceron_formats::{Config, Layout, Wiring};
+use reduceron_formats::{Config, Field, Layout, Wiring};
 
 use super::RECORD_BYTES;
 
 const VERSION: u8 = 2;
+/// The first byte also has the count of further cores.
+const VERSION_FIELD: Field = Field::new(0, 3);
+const FURTHER_CORES: Field = Field::new(3, 5);
 const NAME_BYTES: usize = 20;
 /// Zeros end the record, so that all of the running checksum has covered the rest.
 const PADDING: usize = 8;
@@ -25,7 +28,8 @@ pub fn encode_identity(config: &Config) -> Result<[u8; RECORD_BYTES]> {
     while machine.name.len() > NAME_BYTES {
         machine.name.pop();
     }
-    let (identity, mut bytes) = ((VERSION, fingerprint(config), machine), [0; ENCODED_BYTES]);
+    let first = VERSION | FURTHER_CORES.place(config.cores as u64 - 1) as u8;
+    let (identity, mut bytes) = ((first, fingerprint(config), machine), [0; ENCODED_BYTES]);
     let is_encoded = postcard::to_slice(&identity, &mut bytes).is_ok();
     ensure!(
         is_encoded
@@ -42,7 +46,9 @@ pub fn decode_identity(record: &[u8]) -> Result<Config> {
                          build it again with `reduceron synth`, and flash it";
     let bytes = [record, &[0; ENCODED_BYTES - RECORD_BYTES]].concat();
     let decoded = postcard::from_bytes::<(u8, [u8; 4], Config)>(&bytes);
-    let (version, layout, config) = decoded.ok().context(STALE)?;
+    let (first, layout, mut config) = decoded.ok().context(STALE)?;
+    let version = VERSION_FIELD.extract(first.into()) as u8;
+    config.cores = FURTHER_CORES.extract(first.into()) as usize + 1;
     ensure!(version == VERSION && config.validate().is_ok(), STALE);
     ensure!(layout == fingerprint(&config), STALE);
     Ok(config)

@@ -1,6 +1,6 @@
 //! From the intermediate language to the flow graph: expressions and control flow.
 
-use reduceron_formats::{AluOp, Config, Geometry};
+use reduceron_formats::{AluOp, Config, Geometry, Unit, UnitOp, address};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Style;
@@ -67,6 +67,7 @@ pub fn flatten(program: &Program, config: &Config, style: Style, max_params: usi
         misapplications: FxHashMap::default(),
         name: &program.function(program.entry).name,
     };
+    flattener.graph.has_sparks = program.has_sparks();
     flattener.start();
     flattener.define_appliers();
     flattener.record_certainties();
@@ -322,13 +323,25 @@ impl<'a> Flattener<'a> {
         args: &[Atom],
         site: SiteId,
     ) -> Operand {
-        let result = self.graph.fresh_var();
-        before.push(Statement {
-            op: machine_op(op),
-            operands: self.operands(args),
-            binds: vec![result],
-            site,
-        });
+        let (result, mut operands) = (self.graph.fresh_var(), self.operands(args));
+        let mut add = |op, operands, binds| {
+            before.push(Statement {
+                op,
+                operands,
+                binds,
+                site,
+            });
+        };
+        if op == Primitive::Spark {
+            operands.insert(0, Operand::Literal(Literal::Int(address::SPARK as i32)));
+            add(machine_op(op), operands, vec![]);
+            return Operand::Literal(Literal::Int(0));
+        }
+        if self.graph.has_sparks && matches!(op, Primitive::Unit(op) if op.unit() == Unit::Bus) {
+            let permit = Operand::Literal(Literal::Permit);
+            add(Op::Eval, vec![permit], vec![self.graph.fresh_var()]);
+        }
+        add(machine_op(op), operands, vec![result]);
         Operand::Var(result)
     }
 
@@ -467,6 +480,8 @@ fn machine_op(op: Primitive) -> Op {
         Primitive::Less => Op::Branch(AluOp::ExitIfLess),
         // `branch` swaps its operands: `a <= b` is `not (b < a)`.
         Primitive::LessOrEqual => Op::Branch(AluOp::ExitIfNotLess),
+        // Nothing waits for it.
+        Primitive::Spark => Op::Start(UnitOp::Load),
         Primitive::Unit(op) => Op::Unit(op),
         Primitive::Wide(op, half) => Op::Wide(op, half),
         Primitive::Whole(_) => unreachable!("the optimiser has expanded it"),

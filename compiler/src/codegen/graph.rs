@@ -27,6 +27,8 @@ pub enum Literal {
     Static(usize),
     /// A constant array: an index into the program's arrays.
     Array(u32),
+    /// Points at [`reduceron_formats::Node::PERMIT`].
+    Permit,
     /// The second field of a selector thunk, which tells the collector what it selects.
     Selector {
         value: ValueId,
@@ -176,6 +178,7 @@ pub struct Graph {
     /// What the flow analysis has found out about some of the variables.
     pub certainties: FxHashMap<Var, Certainty<ValueId>>,
     pub next_var: u32,
+    pub has_sparks: bool,
 }
 
 /// A point with one successor, which is not yet known.
@@ -267,13 +270,14 @@ impl Graph {
     }
 
     /// Puts statements before a point, less the nodes that nothing uses. An `Eval` among them
-    /// opens a tuple.
+    /// opens a tuple, or waits for the permit.
     pub fn prepend(&mut self, statements: Vec<Statement>, mut to: PointId) -> PointId {
         for statement in statements.into_iter().rev() {
             let Statement { op, binds, .. } = statement;
             let is_live = |var: &Var| self.points[to].needs(*var);
-            if binds.iter().any(is_live) || !matches!(op, Op::Alloc(_) | Op::Eval) {
-                let case = (op == Op::Eval).then_some(TUPLE);
+            let opens = op == Op::Eval && statement.operands != [Operand::Literal(Literal::Permit)];
+            if binds.iter().any(is_live) || !(opens || matches!(op, Op::Alloc(_))) {
+                let case = opens.then_some(TUPLE);
                 let edges = vec![Edge { case, binds, to }];
                 to = self.add(op, statement.operands, edges, statement.site);
             }

@@ -87,7 +87,8 @@ pub fn link(
         .iter()
         .map(|&index| linker.static_node(index))
         .collect();
-    let far_statics = statics.split_off(near);
+    let mut far_statics = statics.split_off(near);
+    far_statics.extend(graph.has_sparks.then_some(Node::PERMIT));
     let mut operations = templates.iter().filter_map(|template| template.start);
     let uses_arrays = !arrays.is_empty() || operations.any(|op| op.unit() == Unit::Arrays);
     if uses_arrays {
@@ -137,6 +138,10 @@ impl Linker<'_> {
             Literal::Int(value) => Atom::int(value),
             Literal::Float(bits) => Atom::new(AtomKind::Float, bits),
             Literal::Array(index) => self.arrays.table(index as usize),
+            Literal::Permit => {
+                let line = self.first_far_line + self.cells.len() - self.near;
+                Atom::far(line, false).shared()
+            }
             Literal::Tag(value) => Atom::constructor(self.hint(Head::Value(value))),
             Literal::Selector {
                 value,

@@ -1,7 +1,8 @@
 //! Packing: turns a trace into a template, if the machine has room for it, and sets the sharing bits.
 
 use reduceron_formats::{
-    Alu, Continuation, Frame, Geometry, Hint, Lane, Operand, Source, Template, TemplateId, Transfer,
+    Alu, Continuation, Frame, Geometry, Hint, Lane, Operand, Source, Template, TemplateId,
+    Transfer, UnitOp,
 };
 
 use super::Style;
@@ -382,6 +383,12 @@ impl Packer<'_> {
             for (operand, &symbol) in alu.operands.iter_mut().zip(symbols) {
                 *operand = self.source(symbol)?;
             }
+        }
+        // A spark is one more reference to its thunk.
+        if let Some((UnitOp::Load, operands)) = &trace.start
+            && let [_, spark] = operands[..]
+        {
+            self.copy(spark, MAIN | EXIT)?;
         }
         template.start = trace.start.as_ref().map(|start| start.0);
         template.integers = trace.checked.clone();

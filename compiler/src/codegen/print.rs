@@ -130,6 +130,7 @@ impl Graph {
             Operand::Literal(Literal::Float(bits)) => format!(" {:?}", f32::from_bits(bits)),
             Operand::Literal(Literal::Tag(value)) => format!(" {}", self.values[value].name),
             Operand::Literal(Literal::Static(index)) => format!(" static{index}"),
+            Operand::Literal(Literal::Permit) => " permit".into(),
             Operand::Literal(Literal::Array(index)) => format!(" array{index}"),
             Operand::Literal(Literal::Selector {
                 value,

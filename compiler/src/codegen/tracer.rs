@@ -513,6 +513,7 @@ impl Tracer<'_> {
                 trace.speculation_unused = true;
                 self.deliver(trace, value, None, &[])
             }
+            (SymbolicValue::Literal(Literal::Permit), _) => None,
             (_, None) => self.deliver(trace, value, None, &[]),
             _ => None,
         }

@@ -11,6 +11,7 @@ mod interpret;
 mod primitive;
 mod print;
 mod selector;
+mod sparks;
 mod traverse;
 mod whole;
 
@@ -132,7 +133,7 @@ pub enum Expr {
         constructor: ConstructorId,
         fields: Vec<Atom>,
     },
-    /// Runs a primitive. Its operands must already be values when it runs.
+    /// Runs a primitive. Its operands must already be values when it runs, but for a spark's.
     Primitive {
         op: Primitive,
         args: Vec<Atom>,

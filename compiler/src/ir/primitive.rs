@@ -22,6 +22,8 @@ pub enum Primitive {
     NotEqual,
     Less,
     LessOrEqual,
+    /// Offers its operand, which may be a thunk, to the other cores. Nothing uses its result.
+    Spark,
     /// An operation of several cycles. A test gives 0 or 1.
     Unit(UnitOp),
     /// One word of an operation on four integers. Each word is a pure function by itself. Where both
@@ -55,13 +57,14 @@ impl Primitive {
             Self::Unit(op) => op.arity(),
             Self::Whole(op) => op.arity() + 1,
             Self::Wide(..) => 4,
-            Self::Payload => 1,
+            Self::Payload | Self::Spark => 1,
             _ => 2,
         }
     }
 
+    /// A spark counts as one, so that no work is moved ahead of it.
     pub fn has_effect(self) -> bool {
-        matches!(self, Self::Unit(op) if op.has_effect())
+        self == Self::Spark || matches!(self, Self::Unit(op) if op.has_effect())
     }
 
     pub fn takes_floats(self) -> bool {
@@ -148,7 +151,7 @@ impl Primitive {
             false => Atom::Int(wrapped),
         };
         Some(match self {
-            Self::AreIntegers | Self::Wide(..) | Self::Whole(_) => return None,
+            Self::AreIntegers | Self::Spark | Self::Wide(..) | Self::Whole(_) => return None,
             Self::AddExact => exact(a.overflowing_add(b)),
             Self::SubtractExact => exact(a.overflowing_sub(b)),
             Self::Payload => Atom::Int(a),

@@ -171,6 +171,13 @@ impl<'a> Lowerer<'a> {
                 self.strict(args[0], span, before);
                 self.evaluate(args[1])
             }
+            Builtin::Par => {
+                let spark = vec![self.lazy(args[0], span, before)];
+                let site = self.site(span, None);
+                let run = self.primitive(Primitive::Spark, spark, site, before);
+                self.force(run, site, before);
+                self.evaluate(args[1])
+            }
             Builtin::Emit => self.builtin(
                 Builtin::Store,
                 &[

@@ -29,6 +29,19 @@ pub fn also_spell_out_defaults(program: &mut Program, _: &Options) {
     rewrite(program, true);
 }
 
+/// A value is of no use as a spark.
+pub fn remove_needless_sparks(program: &mut Program, _: &Options) {
+    flow::prepare(program);
+    let flow = Flow::new(program, &FxHashSet::default());
+    let mut values = FxHashSet::default();
+    for function in &program.functions {
+        function.body.walk(&mut |expr| {
+            values.extend(expr.spark().filter(|&atom| !flow.may_be_thunk(atom)));
+        });
+    }
+    program.remove_sparks(|atom| values.contains(&atom));
+}
+
 fn rewrite(program: &mut Program, is_last: bool) {
     flow::prepare(program);
     let findings = analyse(program, is_last);

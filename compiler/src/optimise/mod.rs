@@ -121,6 +121,9 @@ impl Pipeline<'_> {
         self.pass(Pass::Strictness, strictness::evaluate_needed_bindings);
         self.pass(Pass::Speculation, speculate::speculate);
         self.pass(Pass::Evaluatedness, evaluated::remove_needless_cases);
+        if self.program.has_sparks() {
+            self.pass(Pass::Evaluatedness, evaluated::remove_needless_sparks);
+        }
         if self.options.level == Level::O2 {
             // Some thunks have become constructors and closures by now.
             self.run("specialising again", |program, options| {

@@ -86,6 +86,7 @@ fn cost(program: &Program, expr: &Expr, limit: usize) -> Option<usize> {
 
 fn primitive_cost(op: Primitive, args: &[Atom]) -> Option<usize> {
     match op {
+        Primitive::Spark => None,
         // Squaring an `Integer` that is never needed, turn after turn, would fill any memory.
         Primitive::Whole(Primitive::Unit(UnitOp::Multiply))
             if !args.iter().any(|arg| matches!(arg, Atom::Int(_))) =>

@@ -145,11 +145,10 @@ impl<'a> Uses<'a> {
         }
         let matched = arities.iter().filter(|(name, _)| !declared.contains(*name));
         let matched = matched.map(|(name, known)| (*name, known.0, prelude.has(name, known.0)));
-        let fits = |name, arguments| {
-            prelude
-                .own
-                .get(name)
-                .is_some_and(|signature| arguments <= signature.strict.len())
+        let fits = |name, arguments| match name {
+            // A bare `Done` is far more often a program's own state than the strategies' constructor.
+            "Done" => prelude.has(name, arguments),
+            _ => (prelude.own.get(name)).is_some_and(|it| arguments <= it.strict.len()),
         };
         let undeclared: Vec<_> = matched
             .chain(

@@ -42,8 +42,8 @@ pub struct Dependencies {
 
 /// Operators that Haskell keeps outside its Prelude. A program that defines one is not hiding
 /// anything there, so its own has the default fixity, and not our prelude's.
-const LIBRARY_OPERATORS: [&str; 9] = [
-    "xor", "shiftL", "shiftR", "testBit", ".&.", ".|.", "on", "&", "\\\\",
+const LIBRARY_OPERATORS: [&str; 12] = [
+    "xor", "shiftL", "shiftR", "testBit", ".&.", ".|.", "on", "&", "\\\\", "par", "pseq", "using",
 ];
 
 impl<'a> Resolver<'a> {

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::*;
 use crate::{
-    Atom, Id, LINE_FIELDS, Layout, MAX_ARRAY_HANDLES, MAX_ARRAY_WORDS, MAX_FAR_LINES,
+    Atom, Id, LINE_FIELDS, Layout, MAX_ARRAY_HANDLES, MAX_ARRAY_WORDS, MAX_CORES, MAX_FAR_LINES,
     TEMPLATE_PART_BITS, TEMPLATE_STRIDE,
 };
 
@@ -48,7 +48,28 @@ impl Config {
         if self.is_narrow() {
             self.validate_narrow()?;
         }
-        self.validate_far()
+        self.validate_far()?;
+        self.validate_cores()
+    }
+
+    pub(crate) fn validate_cores(&self) -> Result<(), ConfigError> {
+        within("cores", self.cores, 1..=MAX_CORES)?;
+        let (most_registers, least_lines) = (2 * LINE_FIELDS, self.least_shared_lines());
+        let reason = if !self.has_several_cores() {
+            return Ok(());
+        } else if !self.has_far_memory() {
+            "need far memory, which they share (far.lines)".into()
+        } else if self.geometry.registers > most_registers {
+            format!("have at most {most_registers} registers each")
+        } else if self.far.lines < least_lines {
+            format!("need at least {least_lines} far.lines behind these heaps and stacks")
+        } else {
+            return Ok(());
+        };
+        Err(ConfigError::Impossible(format!(
+            "cores is {}, but several cores {reason}",
+            self.cores
+        )))
     }
 
     pub(crate) fn validate_far(&self) -> Result<(), ConfigError> {

@@ -118,8 +118,14 @@ fn names_pin(value: &Value, site: &str) -> bool {
 }
 
 /// What the overrides say of `far.lines`.
-pub(super) fn far_lines(overrides: &Table) -> Option<&Value> {
+fn far_lines(overrides: &Table) -> Option<&Value> {
     find(overrides, &["far", "lines"])
+}
+
+/// Several cores cannot do without it.
+pub(super) fn asks_for_far_memory(preset: &Table, overrides: &Table) -> bool {
+    let cores = overrides.get("cores").or(preset.get("cores"));
+    far_lines(overrides).is_some() || cores.and_then(Value::as_integer) > Some(1)
 }
 
 /// Takes the `[with-far]` table out of a preset, and gives the preset with that laid over it.
@@ -145,6 +151,7 @@ pub(super) fn with_far_memory(preset: &mut Table, overrides: &Table) -> Option<T
     let [old_part, part] = [&far, overrides].map(|it| find(it, &["board", "part"]));
     let is_wanted = match far_lines(overrides) {
         Some(lines) => lines.as_integer() != Some(0),
+        None if asks_for_far_memory(preset, overrides) => true,
         None => {
             !["geometry", "memories", "arrays"].into_iter().any(grows)
                 && part.is_none_or(|_| part == old_part)

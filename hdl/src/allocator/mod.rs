@@ -5,6 +5,7 @@
 
 mod marks;
 mod queue;
+mod scrubber;
 mod sweep;
 
 use reduceron_formats::{Config, RECYCLE_LIMIT, SWEEP_LIMIT};
@@ -12,10 +13,12 @@ use rust_hdl::prelude::*;
 
 use crate::collector::AllocatorToCollector;
 use crate::control::Decision;
+use crate::optional::Optional;
 use crate::pager::PagerControl;
 use crate::wires::{AddressMask, HeapAddress, Index, Setting, StepControl, mask, number};
 use marks::Marks;
 use queue::{FreeQueue, Length};
+use scrubber::Scrubber;
 use sweep::Sweep;
 
 /// The front of the queue.
@@ -54,6 +57,7 @@ pub struct Allocator {
     sweeps_twice: Signal<Local, Bit>,
     marks: Marks,
     sweep: Sweep,
+    scrubber: Optional<Scrubber>,
     free_queue: FreeQueue,
     has_recycled: DFF<Bit>,
     recycled: DFF<HeapAddress>,
@@ -68,6 +72,7 @@ impl Allocator {
         Self {
             marks: Marks::new(config),
             sweep: Sweep::new(config),
+            scrubber: Optional::new(config.has_several_cores(), || Scrubber::new(config)),
             free_queue: FreeQueue::new(),
             sweep_limit: number(SWEEP_LIMIT),
             recycle_limit: number(RECYCLE_LIMIT),
@@ -132,6 +137,16 @@ impl Logic for Allocator {
             self.marks.address.next = self.collector.visit_address.val();
         } else {
             self.marks.address.next = self.sweep.marks_address.val();
+        }
+        for _present in 0..self.scrubber.count() {
+            clock!(self, clock, scrubber);
+            self.scrubber.step.next = self.own_step.val();
+            self.scrubber.collecting.next = self.collector.collecting.val();
+            self.sweep.skip.next = self.scrubber.is_done.val() && self.pager.val().drains;
+            if self.scrubber.is_active.val() {
+                self.marks.write.next = true;
+                self.marks.address.next = self.scrubber.address.val();
+            }
         }
 
         dff_setup!(self, clock, has_recycled, recycled, untouched);

@@ -6,6 +6,7 @@ use reduceron_formats::{Config, MARK_WORD};
 use rust_hdl::prelude::*;
 
 use super::marks::{MarkWord, PLACE_BITS};
+use crate::optional::Optional;
 use crate::wires::{
     ADDRESS_BITS, AddressMask, Count, HeapAddress, Index, Setting, StepControl, mask, number,
 };
@@ -44,6 +45,8 @@ pub struct Sweep {
     pub is_hurried: Signal<Out, Bit>,
     /// Drops the free cells that are left in the current word.
     pub drain: Signal<In, Bit>,
+    /// With `drain`, drops all the later words too. No cell may be marked.
+    pub skip: Optional<Signal<In, Bit>>,
     pub static_nodes: Signal<In, Index>,
     /// The remembered cells are never free.
     pub sets_aside: Signal<In, Bit>,
@@ -82,6 +85,7 @@ impl Sweep {
     pub fn new(config: &Config) -> Self {
         let nodes = config.memories.heap_nodes;
         Self {
+            skip: Optional::new(config.has_several_cores(), Signal::default),
             all_free: mask(MARK_WORD),
             word_cells: number(MARK_WORD),
             heap_nodes: number(nodes),
@@ -119,6 +123,12 @@ impl Logic for Sweep {
         self.upcoming.next = self.next_base.q.val();
         if self.clears_marks.val() {
             self.upcoming.next = (self.next_base.q.val() + self.word_cells.val()) & self.base_mask.val();
+        }
+        for _present in 0..self.skip.count() {
+            if self.skip.val() {
+                self.clears_marks.next = false;
+                self.upcoming.next = self.heap_nodes.val();
+            }
         }
         self.marks_address.next = self.upcoming.val().get_bits::<ADDRESS_BITS>(0).into();
 

@@ -15,7 +15,8 @@ use reduceron_formats::Config;
 use rust_hdl::prelude::*;
 
 use crate::allocator::FreeCells;
-use crate::pager::PagerControl;
+use crate::optional::Optional;
+use crate::pager::{LineHeader, PagerControl};
 use crate::ports::StatusPort;
 use crate::spine::SpineAction;
 use crate::templates::DecodedTemplate;
@@ -29,7 +30,7 @@ pub use read_check::ReadOutcome;
 use sequencer::Sequencer;
 use state::StateRegisters;
 use stops::Stops;
-pub use stops::UnitFaults;
+pub use stops::{SharingToStops, StopReport, StopsToSharing, UnitFaults};
 
 #[derive(Default, LogicBlock)]
 pub struct Control {
@@ -58,6 +59,10 @@ pub struct Control {
     pub datapath: ControlToDatapath,
     pub primitives: ControlToPrimitives,
     pub counters: ControlToCounters,
+    /// These three are for the sharing unit, which describes the last two.
+    pub sharing: Optional<StopsToSharing>,
+    pub continues: Optional<Signal<In, Bit>>,
+    pub continuation: Optional<Signal<In, LineHeader>>,
 
     /// The state as the spine unit and `decide` see it. To them a pause is one more wait.
     active_state: Signal<Local, ControlState>,
@@ -74,7 +79,11 @@ pub struct Control {
 
 impl Control {
     pub fn new(config: &Config) -> Self {
+        let several_cores = config.has_several_cores();
         Self {
+            sharing: Optional::new(several_cores, Default::default),
+            continues: Optional::new(several_cores, Signal::default),
+            continuation: Optional::new(several_cores, Signal::default),
             registers: several(config.geometry.registers),
             fields: several(config.geometry.fields),
             value_id: IdOf::new(&config.geometry),
@@ -82,7 +91,7 @@ impl Control {
             read_check: ReadCheck::new(&config.geometry),
             decide: Decide::new(&config.geometry, config.recycle_nodes),
             sequencer: Sequencer::new(config),
-            stops: Stops::new(),
+            stops: Stops::new(several_cores),
             ..Default::default()
         }
     }
@@ -105,6 +114,19 @@ impl Logic for Control {
 
         self.held.step.next = self.step.val();
         self.held.next_state.next = self.sequencer.next_state.val();
+        for _present in 0..self.sharing.count() {
+            self.sharing.caught.next = self.stops.sharing.caught.val();
+            self.stops.sharing.catches.next = self.sharing.catches.val();
+            self.stops.sharing.raised.next = self.sharing.raised.val();
+            if self.continues.val() {
+                self.held.next_state.next.mode = Mode::Delivered;
+                self.held.next_state.next.table = self.continuation.val().id.into();
+                self.held.next_state.next.any = self.continuation.val().any;
+                self.held.next_state.next.updates = self.continuation.val().updates;
+                self.held.next_state.next.saved = self.continuation.val().saved;
+                self.held.next_state.next.unboxed = self.continuation.val().spare;
+            }
+        }
         self.held.template.next = self.template.val();
         self.held.runs.next = self.decide.decision.val().runs;
         self.held.exits.next = self.datapath.exits.val();

@@ -4,9 +4,10 @@ use reduceron_formats::StopCode;
 use rust_hdl::prelude::*;
 
 use super::{Decision, ReadOutcome};
+use crate::optional::Optional;
 use crate::ports::{RUNNING_CODE, StatusPort};
 use crate::wires::{
-    Activity, ControlState, ID_BITS, Mode, Setting, StepControl, TemplateId, number,
+    Activity, ControlState, ID_BITS, Mode, Setting, StepControl, TemplateId, bundle, number,
 };
 
 /// Faults of the operation that the last step started.
@@ -17,6 +18,27 @@ pub struct UnitFaults {
     pub out_of_range: Bit,
     pub unmapped: Bit,
     pub end_of_input: Bit,
+}
+
+/// A [`reduceron_formats::Stop`], or none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
+pub struct StopReport {
+    pub is_due: Bit,
+    pub code: Bits<4>,
+    pub template: TemplateId,
+}
+
+bundle! {
+    StopsToSharing drives {
+        /// What would have stopped the machine in this step, had it not been caught.
+        caught: StopReport,
+    }
+    SharingToStops drives {
+        /// The thread is a spark, so only the bus and `halt` can stop the machine.
+        catches: Bit,
+        /// The pager or another core stops it.
+        raised: StopReport,
+    }
 }
 
 /// To keep them off the critical path, the units' faults, a full stack, `Finish` and `Fail` stop the
@@ -45,6 +67,8 @@ pub struct Stops {
     pub last_activity: Signal<Out, Activity>,
     pub stopped: Signal<Out, Bit>,
     pub status: StatusPort,
+    pub sharing: Optional<StopsToSharing>,
+    is_catching: Optional<Signal<Local, Bit>>,
     reason: Signal<Local, Bits<4>>,
     /// The template or the case table that the report names.
     place: Signal<Local, TemplateId>,
@@ -68,9 +92,11 @@ pub struct Stops {
 }
 
 impl Stops {
-    pub fn new() -> Self {
+    pub fn new(several_cores: bool) -> Self {
         let code = |code: StopCode| number(code as usize);
         Self {
+            sharing: Optional::new(several_cores, Default::default),
+            is_catching: Optional::new(several_cores, Signal::default),
             running: number(RUNNING_CODE),
             finished: code(StopCode::Finished),
             end_of_input: code(StopCode::EndOfInput),
@@ -127,6 +153,26 @@ impl Logic for Stops {
                 self.stopping.next = false;
             }
         }
+        for _present in 0..self.sharing.count() {
+            self.is_catching.next = self.sharing.catches.val()
+                && !self.sharing.raised.val().is_due
+                && !self.faults.val().unmapped
+                && !self.faults.val().end_of_input
+                && !self.halt.val();
+            self.sharing.caught.next.is_due = self.is_catching.val() && self.stopping.val();
+            self.sharing.caught.next.code = self.reason.val();
+            self.sharing.caught.next.template = self.place.val();
+            if self.sharing.raised.val().is_due {
+                self.late.next = !self.collecting.val();
+                self.stopping.next = !self.collecting.val();
+                self.reason.next = self.sharing.raised.val().code;
+                self.place.next = self.sharing.raised.val().template;
+            } else if self.is_catching.val() && self.late.val() {
+                // The step is already the first of a pause.
+                self.late.next = false;
+                self.stopping.next = false;
+            }
+        }
 
         dff_setup!(self, clock, has_stopped, held_reason, held_place);
         dff_setup!(self, clock, held_activity);
@@ -141,6 +187,9 @@ impl Logic for Stops {
             self.has_stopped.d.next = false;
         } else if self.step.val().enable {
             self.has_stopped.d.next = self.stopping.val();
+            for _present in 0..self.sharing.count() {
+                self.has_stopped.d.next = self.stopping.val() && !self.is_catching.val();
+            }
             self.held_reason.d.next = self.reason.val();
             self.held_place.d.next = self.place.val();
         }

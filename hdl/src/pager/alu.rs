@@ -1,6 +1,6 @@
 //! The pager's registers and its ALU.
 
-use reduceron_formats::{BITMAP_SPAN, Geometry, LINE_FIELDS, bits_for};
+use reduceron_formats::{BITMAP_SPAN, Config, LINE_FIELDS, bits_for};
 use reduceron_microcode::{Instruction, Op, Source};
 use rust_hdl::prelude::*;
 
@@ -8,6 +8,7 @@ use super::LINE_BITS;
 use super::homes::HomesStatus;
 use super::line::{HEADER_BITS, LineHeader};
 use crate::memory::RegisterFile;
+use crate::optional::Optional;
 use crate::wires::{
     ADDRESS_BITS, AtomBits, COUNT_BITS, Count, Index, Kind, Setting, WithId, mask, number, several,
 };
@@ -29,6 +30,8 @@ pub struct Alu {
     pub static_nodes: Signal<In, Index>,
     pub frames: Signal<In, Count>,
     pub updates: Signal<In, Count>,
+    /// With several cores, it takes the place of `Source::Empty`.
+    pub port: Optional<Signal<In, AtomBits>>,
     pub result: Signal<Out, AtomBits>,
     pub first_operand: Signal<Out, AtomBits>,
     pub takes_cell: Signal<Out, Bit>,
@@ -50,10 +53,11 @@ pub struct Alu {
 }
 
 impl Alu {
-    pub fn new(geometry: &Geometry) -> Self {
+    pub fn new(config: &Config) -> Self {
         Self {
             fields: several(LINE_FIELDS),
-            thunk: WithId::new(geometry),
+            port: Optional::new(config.has_several_cores(), Signal::default),
+            thunk: WithId::new(&config.geometry),
             one: number(1),
             span_bits: number(SPAN_BITS),
             far: mask(2),
@@ -108,6 +112,11 @@ impl Logic for Alu {
                 self.first.next.set_value_kind(Kind::Pointer);
                 self.first.next.set_value_far(self.far.val());
                 self.first.next.set_value_shared(true);
+            }
+        }
+        for _present in 0..self.port.count() {
+            if self.instruction.val().source == Source::Empty {
+                self.first.next = self.port.val();
             }
         }
         self.first_operand.next = self.first.val();

@@ -23,13 +23,13 @@ pub struct LineHeader {
     pub any: Bit,
     pub updates: Bit,
     pub saved: Bits<4>,
-    /// Only a template uses this.
+    /// Only a template uses this, and a suspended thread whose value is unboxed.
     pub spare: Bit,
 }
 
 /// Takes a header's bits apart.
 #[derive(Default, LogicBlock)]
-struct Unpack {
+pub struct Unpack {
     pub bits: Signal<In, Bits<HEADER_BITS>>,
     pub header: Signal<Out, LineHeader>,
     kind: NodeKindOf,
@@ -41,7 +41,7 @@ struct Unpack {
 }
 
 impl Unpack {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self {
             kind_at: number(formats::Line::KIND.offset),
             any_at: number(formats::Line::ANY.offset),

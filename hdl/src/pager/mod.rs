@@ -12,23 +12,25 @@ use reduceron_microcode::{Access, Action, Instruction, Program, Target, flag};
 use rust_hdl::prelude::*;
 
 use crate::collector::root_set_size;
+use crate::cores::PagerToSharing;
 use crate::memory::Rom;
+use crate::optional::Optional;
 use crate::ports::{Line, MemoryPort};
 use crate::wires::{
-    ADDRESS_BITS, AtomBits, ControlState, Count, Header, HeapAddress, Index, Kind, NodeKind,
+    ADDRESS_BITS, AtomBits, ControlState, Count, Header, HeapAddress, Index, Kind, Mode, NodeKind,
     Return, Setting, StepControl, UpdateFrame, WithId, number, several,
 };
 use alu::Alu;
 use branch::Branch;
 use homes::Homes;
-pub use line::LineHeader;
 use line::LineRegister;
+pub use line::{HEADER_BITS, LineHeader, Unpack};
 use traps::Traps;
 
 pub const LINE_BITS: usize = 24;
 /// The address of a line of far memory.
 pub type LineAddress = Bits<LINE_BITS>;
-const JUMP_BITS: usize = 9;
+pub const JUMP_BITS: usize = 9;
 
 /// Those of [`flag`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
@@ -120,6 +122,7 @@ pub struct Pager {
     pub words: Signal<Out, Line>,
     pub header: Signal<Out, LineHeader>,
     pub fields: Vec<Signal<Out, AtomBits>>,
+    pub sharing: Optional<PagerToSharing>,
 
     instruction: Signal<Local, Instruction>,
     /// The pager has this step, and the collector has not.
@@ -171,9 +174,10 @@ impl Pager {
             node_fields: several(LINE_FIELDS),
             root_atoms: several(root_set_size(geometry)),
             fields: several(LINE_FIELDS),
-            traps: Traps::new(&program),
+            sharing: Optional::new(config.has_several_cores(), Default::default),
+            traps: Traps::new(&program, config.has_several_cores()),
             program: Rom::new(program.instructions),
-            alu: Alu::new(geometry),
+            alu: Alu::new(config),
             branch: Branch::new(geometry),
             line: LineRegister::new(config),
             homes: Homes::new(config),
@@ -220,6 +224,9 @@ impl Logic for Pager {
             self.action.next = self.instruction.val().action;
         }
         self.executes.next = self.has_step.val() && !self.line.translates.val();
+        for _present in 0..self.sharing.count() {
+            self.executes.next = self.executes.val() && !self.sharing.holds_up.val();
+        }
         self.target.next = Target::Nowhere;
         if self.executes.val() {
             self.target.next = self.instruction.val().target;
@@ -343,6 +350,31 @@ impl Logic for Pager {
         }
         self.program.enable.next = self.step.val().enable && (self.executes.val() || !self.running.q.val());
         self.program.address.next = bit_cast::<ADDRESS_BITS, JUMP_BITS>(self.next_place.val());
+
+        for _present in 0..self.sharing.count() {
+            // A spilled update frame stays far until a result needs it.
+            self.traps.needs_updates.next = !self.updates.val().any() && self.state.val().updates
+                && (self.state.val().mode == Mode::Delivered)
+                && !(self.value.val().get_value_hinted() && self.value.val().get_value_thunk());
+            self.traps.interrupts.next = self.sharing.interrupts.val();
+            self.alu.port.next = self.sharing.operand.val();
+            self.control.next.resumes = self.resumes.val() || self.sharing.replaces_value.val();
+            self.program.address.next = self.sharing.next_place.val();
+            self.sharing.running.next = self.running.q.val();
+            self.sharing.paused.next = self.running.q.val() || self.traps.pauses.val();
+            self.sharing.has_step.next = self.has_step.val();
+            self.sharing.executes.next = self.executes.val();
+            self.sharing.advances.next = self.step.val().enable && (self.executes.val() || !self.running.q.val());
+            self.sharing.trap_entry.next = self.traps.entry.val();
+            self.sharing.jumps.next = self.branch.jumps.val();
+            self.sharing.jump.next = self.instruction.val().jump;
+            self.sharing.last.next = self.last.q.val();
+            self.sharing.trap_address.next = self.traps.first_result.val().get_value_line();
+            self.sharing.address.next = self.address.val();
+            self.sharing.cell.next = self.cell.val();
+            self.sharing.node_kind.next = self.node_header.val().kind;
+            self.sharing.collection.next = self.collection.val();
+        }
 
         self.next_access.next = Access::Idle;
         if !self.running.q.val() && !self.step.val().reset && !self.stopped.val() {

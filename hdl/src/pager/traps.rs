@@ -6,6 +6,7 @@ use reduceron_microcode::{Access, Program, Trap};
 use rust_hdl::prelude::*;
 
 use super::JUMP_BITS;
+use crate::optional::Optional;
 use crate::wires::{AtomBits, ControlState, ID_BITS, Kind, Mode, Setting, StepControl, number};
 
 type Place = Bits<JUMP_BITS>;
@@ -24,6 +25,8 @@ pub struct Traps {
     pub stack_full: Signal<In, Bit>,
     pub needs_frames: Signal<In, Bit>,
     pub needs_updates: Signal<In, Bit>,
+    /// The sharing unit starts a pause, in place of any trap.
+    pub interrupts: Optional<Signal<In, Bit>>,
     pub pauses: Signal<Out, Bit>,
     pub entry: Signal<Out, Place>,
     /// What the routine's first instruction finds as the last one's.
@@ -45,9 +48,10 @@ pub struct Traps {
 }
 
 impl Traps {
-    pub fn new(program: &Program) -> Self {
+    pub fn new(program: &Program, several_cores: bool) -> Self {
         let entry = |trap: Trap| number(program.entries[trap as usize]);
         Self {
+            interrupts: Optional::new(several_cores, Signal::default),
             stride_bits: number(bits_for(TEMPLATE_STRIDE)),
             on_collected: entry(Trap::Collected),
             on_stack_full: entry(Trap::StackFull),
@@ -99,6 +103,13 @@ impl Logic for Traps {
             );
         } else {
             self.entry.next = self.on_far_value.val();
+        }
+        for _present in 0..self.interrupts.count() {
+            if self.interrupts.val() {
+                self.pauses.next = true;
+                self.first_access.next = Access::Idle;
+                self.first_result.next = self.value.val();
+            }
         }
     }
 }

@@ -40,6 +40,9 @@ pub fn header(name: &str, config: Option<&Config>) -> String {
             config.arithmetic.has_wide_unit(),
             config.clocks_per_step,
         );
+        if config.has_several_cores() {
+            text += &format!("// Cores:      {}, each with the above\n", config.cores);
+        }
     }
     text + "//\n" + LEGEND
 }

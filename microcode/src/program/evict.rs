@@ -17,10 +17,7 @@ pub fn routines(p: &mut Assembler, config: &Config, exits: Exits) {
     decide(p.on(Trap::Collected, Task::Decision), config, evict);
 
     p.on(Trap::StackFull, Task::Eviction).at(exits.make_room);
-    p.step().unless(Swept, exits.make_room).act(Drain);
-    p.step().act(Collect);
-    // The last cell to be marked gets its line a step late.
-    p.step();
+    mark_chip(p);
     p.at(evict)
         .step()
         .when(Evicted, started)
@@ -56,9 +53,18 @@ pub fn routines(p: &mut Assembler, config: &Config, exits: Exits) {
     p.step().jump(exits.finish);
 }
 
+/// Collects, which gives each live cell its line.
+pub fn mark_chip(p: &mut Assembler) {
+    let [drain] = p.labels();
+    p.at(drain).step().unless(Swept, drain).act(Drain);
+    p.step().act(Collect);
+    // The last cell to be marked gets its line a step late.
+    p.step();
+}
+
 /// Evicts when the last collection found the heap half full. The first eviction waits for three
 /// quarters, since a program that fits on the chip is quickest if it stays there.
-fn decide(p: &mut Assembler, config: &Config, evict: Label) {
+pub fn decide(p: &mut Assembler, config: &Config, evict: Label) {
     let [first, compare] = p.labels();
     let nodes = config.memories.heap_nodes;
     p.step().set(T, Survivors);
@@ -93,7 +99,7 @@ fn ordinary_cells(p: &mut Assembler) {
 }
 
 /// They go back to the lines that they came from.
-fn remembered_cells(p: &mut Assembler, config: &Config) {
+pub fn remembered_cells(p: &mut Assembler, config: &Config) {
     let [next, done] = p.labels();
     p.at(next).step().set(REMEMBERED, REMEMBERED - 1);
     p.step()

@@ -1,5 +1,6 @@
 //! The pager's routines. `docs/far-memory.md` explains the design that they carry out.
 
+mod cores;
 mod evict;
 mod fetch;
 mod mark;
@@ -10,7 +11,7 @@ mod stacks;
 use reduceron_formats::{Atom, Config, LINE_FIELDS};
 
 use crate::assembler::{Assembler, Label, Register};
-use crate::{Action, Condition, Program, REGISTERS, Source, Target, Task, flag};
+use crate::{Action, Condition, MAX_INSTRUCTIONS, Program, REGISTERS, Source, Target, Task, flag};
 
 // These registers last from one routine to the next. The first eviction sets them.
 /// The lowest line of the spilled stack.
@@ -55,6 +56,13 @@ impl Program {
     pub fn new(config: &Config) -> Self {
         let mut assembler = Assembler::new();
         let p = &mut assembler;
+        if config.has_several_cores() {
+            cores::routines(p, config);
+            let program = assembler.finish();
+            assert!(program.instructions.len() <= 2 * MAX_INSTRUCTIONS);
+            assert!(program.entries.iter().all(|&it| it < MAX_INSTRUCTIONS));
+            return program;
+        }
         let [make_room, finish] = p.labels();
         let exits = Exits { make_room, finish };
         fetch::node(p, config, exits);
@@ -63,7 +71,9 @@ impl Program {
         stacks::refill_frames(p, config, exits);
         stacks::refill_updates(p, config, exits);
         set_flags_and_resume(p.at(finish), config);
-        assembler.finish()
+        let program = assembler.finish();
+        assert!(program.instructions.len() <= MAX_INSTRUCTIONS);
+        program
     }
 
     /// From the registers between two routines: the lowest line of the spilled stack, and the
@@ -98,21 +108,25 @@ mod tests {
     use crate::{Access, Instruction};
 
     fn programs() -> impl Iterator<Item = Program> {
-        [4, 6, 8].into_iter().map(|registers| {
-            let text = format!("far.lines = 2097152\ngeometry.registers = {registers}");
-            Program::new(&Config::from_toml(&text, "ulx3s-85f").unwrap())
-        })
+        [(1, 4), (1, 6), (1, 8), (4, 6)]
+            .into_iter()
+            .map(|(cores, registers)| {
+                let text = format!(
+                    "cores = {cores}\nfar.lines = 2097152\ngeometry.registers = {registers}"
+                );
+                Program::new(&Config::from_toml(&text, "ulx3s-85f").unwrap())
+            })
     }
 
     /// The places of the instructions that can follow the one at `index`.
-    fn successors(program: &Program, index: usize) -> impl Iterator<Item = usize> + use<> {
+    pub fn successors(program: &Program, index: usize) -> impl Iterator<Item = usize> + use<> {
         let instruction = program.instructions[index];
         let is_decided = instruction.condition == Condition::Never;
         let goes_on = instruction.action != Action::Resume && !(is_decided && instruction.negated);
         let jumps = !is_decided || instruction.negated;
         let places = [
             goes_on.then_some(index + 1),
-            jumps.then(|| instruction.jump.index()),
+            jumps.then_some(program.jump_from(index)),
         ];
         places.into_iter().flatten()
     }

@@ -93,9 +93,17 @@ int main() {
         const uint64_t sample[] = {SAMPLE};
         send(sample, sizeof sample);
         if (core->status_stopped) break;
+        if (CORES > 1 && core->far_is_new) {
+            fflush(stdout);
+            const uint64_t wait = receive();
+            if (wait != core->next_far_wait) {
+                core->next_far_wait = wait;
+                apply_inputs();
+            }
+        }
         if (core->bus_valid) {
             fflush(stdout);
-            clocks(1);
+            if (CORES == 1) clocks(1);
             core->next_bus_read_data = receive();
             core->next_bus_unmapped = receive();
             core->next_bus_end_of_input = receive();

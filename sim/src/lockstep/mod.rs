@@ -90,7 +90,10 @@ trait Rtl {
     fn sample(&mut self, sample: &mut Sample, is_recorded: bool) -> io::Result<()>;
     /// Takes that step, with the model's answer if it uses the bus. The answer comes a clock late,
     /// which checks that the core can wait.
-    fn step(&mut self, answer: Option<Answer>) -> io::Result<()>;
+    ///
+    /// What several cores do depends on every wait. So they get the answer at once, and the model's
+    /// `far_wait` for each access to far memory that starts.
+    fn step(&mut self, answer: Option<Answer>, far_wait: Option<u64>) -> io::Result<()>;
     /// Reads the counter port. The core must have stopped.
     fn counters(&mut self) -> io::Result<[u32; COUNTER_WORDS]>;
 }
@@ -231,7 +234,7 @@ impl<'a> Run<'a> {
         mut rtl: R,
         progress: &mut dyn FnMut(Progress),
     ) -> Result<Ending, Error> {
-        let mut sample = Sample::new(&self.machine.config().geometry);
+        let mut sample = Sample::new(self.machine.config());
         let mut last_activity = None;
         for step in 0_u64.. {
             let cycle = self.machine.counters().cycles;
@@ -258,7 +261,8 @@ impl<'a> Run<'a> {
                 let [rtl, model] = [sample.access(), access].map(|access| format!("{access:?}"));
                 return Err(self.mismatch(("the last step's bus access".into(), rtl, model)));
             }
-            rtl.step(answer).map_err(Error::Simulator)?;
+            rtl.step(answer, self.machine.new_far_wait())
+                .map_err(Error::Simulator)?;
             if step % R::STEPS_BETWEEN_REPORTS == 0 {
                 progress(Progress::Cycles(cycle));
             }
@@ -269,6 +273,9 @@ impl<'a> Run<'a> {
     fn step_model(&mut self) -> Activity {
         let (far_access, before) = (self.machine.far_access(), self.machine.counters().cycles);
         let activity = self.machine.step(&mut self.devices);
+        if self.machine.config().has_several_cores() {
+            return self.machine.last_activity().unwrap_or(activity);
+        }
         if let Some(access) = far_access {
             let model_wait = self.machine.counters().cycles - before - 1;
             let surplus = bench_wait(access.line) as i64 - model_wait as i64;

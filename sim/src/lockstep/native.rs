@@ -20,6 +20,8 @@ pub struct Native {
     far_memory: HashMap<u32, LineWords>,
     /// The clocks for which the current access to it has waited.
     waited: u64,
+    /// For several cores, how long the model has that access wait.
+    given_wait: Option<u64>,
 }
 
 impl Native {
@@ -30,6 +32,7 @@ impl Native {
             reader: InnerReader::new(inner),
             far_memory: image.far_lines().into_iter().collect(),
             waited: 0,
+            given_wait: config.has_several_cores().then_some(0),
         };
         rtl.core.spine.next = (config.spine as usize).to_bits();
         for word in heap_words(image) {
@@ -61,7 +64,9 @@ impl Native {
             self.settle()?;
             self.core.clock.next.clk = true;
             self.settle()?;
-            self.serve_memory()?;
+            if self.given_wait.is_none() {
+                self.serve_memory()?;
+            }
         }
         Ok(())
     }
@@ -73,7 +78,7 @@ impl Native {
             return Ok(());
         }
         let address = port.address.val().to_u32();
-        let is_ready = self.waited == bench_wait(address);
+        let is_ready = self.waited == self.given_wait.unwrap_or(bench_wait(address));
         let line = self.far_memory.entry(address).or_default();
         if is_ready && port.write.val() {
             *line = port.write_data.val().to_words();
@@ -111,15 +116,25 @@ impl Rtl for Native {
         ];
         let memory = request.into_iter().chain(port.write_data.val().to_words());
         sample.words.clear();
-        sample
-            .words
-            .extend(ports.chain(atoms).chain(memory.map(u64::from)));
+        let others = (self
+            .core
+            .trace_activities
+            .iter()
+            .zip(&self.core.trace_values))
+        .flat_map(|(activity, value)| [activity.val() as u64, value.val().0.bits()]);
+        let words = ports.chain(atoms).chain(others);
+        sample.words.extend(words.chain(memory.map(u64::from)));
         Ok(())
     }
 
-    fn step(&mut self, answer: Option<Answer>) -> io::Result<()> {
-        if let Some(answer) = answer {
+    fn step(&mut self, answer: Option<Answer>, far_wait: Option<u64>) -> io::Result<()> {
+        if self.given_wait.is_some() {
+            self.given_wait = far_wait.or(self.given_wait);
+            self.serve_memory()?;
+        } else if answer.is_some() {
             self.clocks(1)?;
+        }
+        if let Some(answer) = answer {
             let bus = &mut self.core.bus;
             bus.read_data.next = answer.unwrap_or(0).to_bits();
             bus.unmapped.next = answer == Err(StopCode::UnmappedAddress);

@@ -1,6 +1,6 @@
 //! The core's outputs that both engines read, and what the model expects of them.
 
-use reduceron_formats::{Atom, Geometry, StopCode};
+use reduceron_formats::{Atom, Config, Geometry, StopCode};
 use reduceron_hdl::{Core, ports};
 use rust_hdl::prelude::Synth;
 
@@ -87,6 +87,11 @@ impl Port {
             Self::Collecting => (last_activity == Some(Activity::Collection)).into(),
             Self::Template if stop.is_some() => stop?.template.into(),
             _ if stop.is_some() => return None,
+            Self::Mode | Self::Unboxed | Self::Table | Self::Updates | Self::Template
+                if machine.is_dropping_spark() =>
+            {
+                return None;
+            }
             Self::Template if machine.is_paging() || awaits_far_node(machine) => return None,
             Self::Template if matches!(state.mode, Mode::Finishing | Mode::Failing) => return None,
             Self::Template => state.template.into(),
@@ -123,17 +128,20 @@ pub fn atom_names(geometry: &Geometry) -> Vec<String> {
 }
 
 pub struct Sample {
-    /// The ports, the atoms, and then the memory port, which is all zeros if there is none.
+    /// The ports, the atoms, the last activity and the value of each further core, and then the
+    /// memory port, which is all zeros if there is none.
     pub words: Vec<u64>,
+    atoms: usize,
     /// The waveform's inner signals, in each clock since the last step and then in this one.
     pub inner: Vec<Vec<u64>>,
 }
 
 impl Sample {
-    pub fn new(geometry: &Geometry) -> Self {
-        let words = vec![0; Port::ALL.len() + atom_names(geometry).len() + MEMORY_WORDS];
+    pub fn new(config: &Config) -> Self {
+        let atoms = atom_names(&config.geometry).len();
         Self {
-            words,
+            words: vec![0; Port::ALL.len() + atoms + 2 * (config.cores - 1) + MEMORY_WORDS],
+            atoms,
             inner: Vec::new(),
         }
     }
@@ -143,7 +151,7 @@ impl Sample {
     }
 
     pub fn atoms(&self) -> impl Iterator<Item = Atom> {
-        let words = self.words[Port::ALL.len()..self.words.len() - MEMORY_WORDS].iter();
+        let words = self.words[Port::ALL.len()..][..self.atoms].iter();
         words.map(|&bits| Atom::from_bits(bits))
     }
 
@@ -166,6 +174,26 @@ impl Sample {
         (valid != 0).then_some(FarAccess { line, written })
     }
 
+    fn difference_in_other_cores(&self, machine: &Machine) -> Option<(String, String, String)> {
+        let (traces, _) = self.words[Port::ALL.len() + self.atoms..].as_chunks();
+        for (number, (core, &[activity, value])) in (1..).zip(machine.cores().skip(1).zip(traces)) {
+            if let Some(model) = core.last_activity().filter(|&it| it as u64 != activity) {
+                let rtl = Port::LastActivity.show(activity);
+                return Some((
+                    format!("core {number}'s last activity"),
+                    rtl,
+                    format!("{model:?}"),
+                ));
+            }
+            let (rtl, model) = (Atom::from_bits(value), core.state().value);
+            if rtl != model && core.stop().is_none() && !core.is_dropping_spark() {
+                let [rtl, model] = [rtl, model].map(show_atom);
+                return Some((format!("core {number}'s value"), rtl, model));
+            }
+        }
+        None
+    }
+
     /// The first signal that differs from the model: its name, the RTL's value and the model's.
     pub fn difference(
         &self,
@@ -178,6 +206,9 @@ impl Sample {
                 return Some((port.name().into(), port.show(rtl), port.show(model)));
             }
         }
+        if let Some(difference) = self.difference_in_other_cores(machine) {
+            return Some(difference);
+        }
         let (state, geometry) = (machine.state(), &machine.config().geometry);
         let running = machine.stop().is_none();
         let (rtl, model) = (self.far_access(), machine.far_access());
@@ -188,6 +219,7 @@ impl Sample {
                 format!("{model:x?}"),
             ));
         }
+        let running = running && !machine.is_dropping_spark();
         // A narrow core lends its registers and fields to the collector.
         let own = running && !(machine.is_collecting() && machine.config().is_narrow());
         let defined = own && !(state.just_read && (state.collided || awaits_far_node(machine)));
@@ -199,11 +231,14 @@ impl Sample {
         let mut pairs = self.atoms().zip(expected).enumerate();
         let (index, (rtl, (model, _))) =
             pairs.find(|&(_, (rtl, (&model, matters)))| matters && rtl != model)?;
-        let show = |atom: Atom| format!("{atom:?} ({:#x})", atom.bits());
         Some((
             atom_names(geometry).swap_remove(index),
-            show(rtl),
-            show(*model),
+            show_atom(rtl),
+            show_atom(*model),
         ))
     }
+}
+
+fn show_atom(atom: Atom) -> String {
+    format!("{atom:?} ({:#x})", atom.bits())
 }

@@ -46,9 +46,11 @@ fn bench(config: &Config, inner: &[InnerSignal]) -> String {
     let (lines, memory) = (config.far.lines.max(2), include_str!("far_memory.sv"));
     format!(
         "module bench(\n    input clock, input strobe, input preload, input [23:0] preload_address, \
-         input [127:0] preload_data,\n    output [6:0][31:0] far_request{ports});\n\
-         localparam LINES = {lines}, HAS_PORT = {has_port};\n\
+         input [127:0] preload_data,\n    input [15:0] next_far_wait, output far_is_new, \
+         output [6:0][31:0] far_request{ports});\n\
+         localparam LINES = {lines}, HAS_PORT = {has_port}, CORES = {cores};\n\
          {body}{memory}    {CORE_MODULE} core(.*);\nendmodule\n",
+        cores = config.cores,
         has_port = u8::from(config.has_far_memory()),
     )
 }
@@ -94,13 +96,16 @@ fn build_with_inner(
 ) -> Result<PathBuf, BuildError> {
     let ports = Port::ALL.iter().map(|port| port.name().replace('$', "_"));
     let atoms = (0..atom_names(&config.geometry).len()).map(|index| format!("trace_atoms_{index}"));
-    let members = ports.chain(atoms).map(|member| format!("core->{member}"));
+    let others = (0..config.cores - 1)
+        .flat_map(|index| ["activities", "values"].map(|name| format!("trace_{name}_{index}")));
+    let members = (ports.chain(atoms).chain(others)).map(|member| format!("core->{member}"));
     let members = members.chain((0..MEMORY_WORDS).map(|word| format!("core->far_request[{word}]")));
     let sample = members.collect::<Vec<_>>().join(", ");
     let main_cpp = format!(
         "#define SAMPLE {sample}\n#define RESET_CLOCKS {RESET_CLOCKS}\n\
          #define SETTLE_CLOCKS {SETTLE_CLOCKS}\n#define COUNTER_WORDS {COUNTER_WORDS}\n\
-         #define INNER_WORDS {}\n{}",
+         #define CORES {}\n#define INNER_WORDS {}\n{}",
+        config.cores,
         inner.len(),
         include_str!("harness.cpp")
     );
@@ -193,7 +198,10 @@ impl Rtl for Verilated {
         self.receive(&mut sample.words)
     }
 
-    fn step(&mut self, answer: Option<Answer>) -> io::Result<()> {
+    fn step(&mut self, answer: Option<Answer>, far_wait: Option<u64>) -> io::Result<()> {
+        if let Some(wait) = far_wait {
+            self.send(&[wait])?;
+        }
         let Some(answer) = answer else { return Ok(()) };
         let is = |code| u64::from(answer == Err(code));
         let data = answer.unwrap_or(0).into();

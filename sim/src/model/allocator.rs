@@ -160,6 +160,11 @@ impl Allocator {
         self.drains = true;
     }
 
+    /// Ends the sweep, while no cell is marked.
+    pub fn skip_sweep(&mut self) {
+        (self.free, self.next_word) = (0, self.marks.len());
+    }
+
     /// This step frees every cell.
     pub fn clear(&mut self) {
         self.clears = true;

@@ -7,11 +7,20 @@ use super::{Activity, Devices, Machine, Mode};
 
 impl Machine {
     /// Advances by one step, which takes up to `clocks_per_step` clock cycles and any wait for memory.
+    /// With several cores a step is one clock cycle.
     #[inline]
     pub fn step(&mut self, devices: &mut dyn Devices) -> Activity {
         if self.stop.is_some() {
-            return Activity::Stop;
+            Activity::Stop
+        } else if self.crew.is_some() {
+            self.step_cores(devices)
+        } else {
+            self.step_alone(devices)
         }
+    }
+
+    #[inline]
+    pub(super) fn step_alone(&mut self, devices: &mut dyn Devices) -> Activity {
         if self.narrow.is_some() {
             return self.narrow_step(devices);
         }
@@ -32,7 +41,7 @@ impl Machine {
                 let spent = match self.late_stop(devices) {
                     Some(code) => (self.halt(code, self.state.last_template), 0),
                     None if self.pager.is_running() => self.page(),
-                    None => match self.trap() {
+                    None => match self.trap::<false>() {
                         Some(trap) => (self.pause(trap), 0),
                         None => (self.reduce().err().unwrap_or(Activity::Work), 0),
                     },
@@ -67,7 +76,7 @@ impl Machine {
 
     /// Faults that are found a step late, which keeps them off the critical path.
     #[inline(always)]
-    fn late_stop(&mut self, devices: &mut dyn Devices) -> Option<StopCode> {
+    pub(super) fn late_stop(&mut self, devices: &mut dyn Devices) -> Option<StopCode> {
         if self.units.asks_collection() {
             self.allocator.hurry();
         }
@@ -95,7 +104,7 @@ impl Machine {
 
     /// `Err` is a step in which the template does not run. What was done before it stays done.
     #[inline(always)]
-    fn reduce(&mut self) -> Result<(), Activity> {
+    pub(super) fn reduce(&mut self) -> Result<(), Activity> {
         let mut port_0_busy = false;
         match self.state.mode {
             Mode::Waiting => {

@@ -16,8 +16,10 @@ enum Reached {
 impl Machine {
     /// Checks that nothing the program can still use is free, that every hint tells the truth or is
     /// merely stale, and that an unshared node has one reference. It takes time in the heap's size.
+    /// With several cores it checks nothing, since the far heap is then never at rest.
     pub fn check_heap(&self) -> Result<(), String> {
-        if self.is_collecting() || self.is_paging() || self.stop.is_some() {
+        let is_moving = self.is_collecting() || self.is_paging() || self.config.has_several_cores();
+        if is_moving || self.stop.is_some() {
             return Ok(());
         }
         let mut free = vec![false; self.heap.len()];

@@ -3,6 +3,7 @@
 mod allocator;
 mod births;
 mod collector;
+mod cores;
 mod cycle;
 mod decode;
 mod devices;
@@ -19,6 +20,7 @@ mod spine;
 mod template_cache;
 mod units;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use reduceron_formats::{
@@ -27,11 +29,13 @@ use reduceron_formats::{
 };
 
 pub use reduceron_formats::{Activity, Mode};
-pub use reduceron_microcode::Task;
+pub use reduceron_microcode::{Event, Task};
 
 use allocator::Allocator;
 pub use births::Births;
 use collector::Collector;
+pub use cores::Occupation;
+use cores::{Crew, Sharing};
 use decode::Decoded;
 pub use devices::{Console, Devices};
 use heap::Heap;
@@ -105,10 +109,11 @@ pub enum Ending {
     CycleLimit,
 }
 
+/// With several cores, what it shows is the first one's. [`cores`](Self::cores) gives the others.
 #[derive(Debug)]
 pub struct Machine {
     config: Config,
-    templates: Vec<Decoded>,
+    templates: Arc<[Decoded]>,
     cached: TemplateCache,
     state: State,
     heap: Heap,
@@ -127,15 +132,28 @@ pub struct Machine {
     timer_rate: TimerRate,
     stale_hint_cycles: u64,
     stop: Option<Stop>,
+    /// These two are for several cores. Only the first has a crew.
+    sharing: Sharing,
+    crew: Option<Box<Crew>>,
 }
 
 impl Machine {
     /// A machine about to run `image`, under the configuration's spine policy.
     pub fn new(config: &Config, image: &Image) -> Result<Self, Misfit> {
         let image = &*image.fitted_to(config)?;
-        Ok(Self {
+        let templates: Arc<[Decoded]> = decode::decode_all(image).into();
+        let core = |number| Self::core(config, image, templates.clone(), number);
+        let mut machine = core(0);
+        machine.pager.memory.load(image);
+        let crew = || Crew::new((1..config.cores).map(core).collect()).into();
+        machine.crew = config.has_several_cores().then(crew);
+        Ok(machine)
+    }
+
+    fn core(config: &Config, image: &Image, templates: Arc<[Decoded]>, number: usize) -> Self {
+        Self {
             config: config.clone(),
-            templates: decode::decode_all(image),
+            templates,
             cached: TemplateCache::new(config.geometry.templates),
             state: State {
                 template: TemplateId(0),
@@ -168,10 +186,12 @@ impl Machine {
             timer_rate: TimerRate::new(config.board.clock_mhz),
             stale_hint_cycles: 0,
             stop: None,
-        })
+            sharing: Sharing::new(config, number),
+            crew: None,
+        }
     }
 
-    /// Gives the heap the timing of a slower memory. It changes the cycles, and nothing else.
+    /// Gives a lone core's heap the timing of a slower memory. It changes the cycles, and nothing else.
     pub fn with_memory(mut self, memory: impl Memory + 'static) -> Self {
         self.heap.memory = Some(Box::new(memory));
         self
@@ -185,8 +205,11 @@ impl Machine {
 
     /// Runs until the machine stops, or has taken `max_cycles` in all. It can then be run further.
     pub fn run(&mut self, devices: &mut dyn Devices, max_cycles: u64) -> Ending {
+        while self.crew.is_some() && self.can_step(max_cycles) {
+            self.step_cores(devices);
+        }
         while self.can_step(max_cycles) {
-            self.step(devices);
+            self.step_alone(devices);
         }
         self.stop.map_or(Ending::CycleLimit, Ending::Stopped)
     }
@@ -219,11 +242,6 @@ impl Machine {
     /// The clock cycles that the pager has spent on a task, with its waits for memory.
     pub fn paging_cycles(&self, task: Task) -> u64 {
         self.pager.cycles[task as usize]
-    }
-
-    /// What the next step asks of the memory port.
-    pub fn far_access(&self) -> Option<FarAccess> {
-        self.pager.far_access()
     }
 
     /// The core is paused, and the pager is running.

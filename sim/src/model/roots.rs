@@ -69,17 +69,22 @@ impl Machine {
         }
     }
 
+    /// Several cores keep their spilled frames in the far heap, where only the pager finds them.
+    fn spilled(&self) -> Option<(usize, Atom)> {
+        (self.pager.spilled()).filter(|_| !self.config.has_several_cores())
+    }
+
     /// The lines of far memory that the spilled frames take.
     pub fn spilled_lines(&self) -> Range<usize> {
         let base = self.config.far_stack_base();
-        self.pager.spilled().map_or(base, |(top, _)| top)..base
+        self.spilled().map_or(base, |(top, _)| top)..base
     }
 
     /// The atoms of the spilled frames, and the redexes of the spilled update frames.
     pub(super) fn spilled_roots(&self) -> impl Iterator<Item = Atom> {
         let memory = &self.pager.memory;
         let line_of = |link: Atom| link.is_far().then(|| memory.peek(link.line()).fields);
-        let top_update = self.pager.spilled().and_then(|(_, link)| line_of(link));
+        let top_update = self.spilled().and_then(|(_, link)| line_of(link));
         let updates = std::iter::successors(top_update, move |[_, link, _]| line_of(*link));
         let frames = self
             .spilled_lines()

@@ -21,7 +21,9 @@ impl Machine {
         // A chain of thunks that each end in the next must not fill the update stack.
         let is_deep = self.updates.len() >= self.config.memories.update_frames / 2
             || self.pager.has(flag::UPDATES_SPILLED);
-        if self.state.to.updates && (self.config.spine == SpinePolicy::Append || is_deep) {
+        let links = self.state.to.updates && (self.config.spine == SpinePolicy::Append || is_deep);
+        // One of several cores may have left the waiting redex in far memory.
+        if links && !self.updates.is_empty() {
             self.counters.indirections_made += 1;
             self.leave_indirection(thunk);
             return Err(Activity::Update);

@@ -1,7 +1,8 @@
 //! The multi-cycle units, and the bus.
 
 use reduceron_formats::{
-    ArrayMemory, Atom, AtomKind, Config, Half, Image, StopCode, Unit, UnitOp, array_address,
+    ArrayMemory, Atom, AtomKind, Config, Half, Image, StopCode, Unit, UnitOp, address,
+    array_address,
 };
 
 use super::Devices;
@@ -34,6 +35,17 @@ impl Units {
             _ => self.results[op.unit() as usize] = None,
         }
         self.started = Some((op, operands, now));
+    }
+
+    /// The operand of a spark that was started in step `now`, which then goes no further.
+    #[inline(always)]
+    pub fn take_spark(&mut self, now: u64) -> Option<Atom> {
+        let is_spark = |(op, [to, _], _): &mut (UnitOp, [Atom; 2], u64)| {
+            *op == UnitOp::Load && to.payload() == address::SPARK
+        };
+        let (_, [_, spark], _) = self.started.take_if(is_spark)?;
+        self.results[Unit::Bus as usize] = Some((Atom::EMPTY, now));
+        Some(spark)
     }
 
     pub fn result(&self, unit: Unit, now: u64) -> Option<Atom> {

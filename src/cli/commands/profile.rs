@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use reduceron::profile::{Analysis, Recorder, page};
+use reduceron::profile::{Analysis, Recorder, page, spark_summary};
 use reduceron_files::check_outputs;
 use reduceron_sim::model::{Machine, Panel};
 
@@ -59,7 +59,14 @@ impl Profile {
         for table in tables.iter().filter(|table| !table.rows.is_empty()) {
             note(&table.to_string());
         }
-        note(&analysis.memory_summary());
+        match &analysis.recording.timeline {
+            Some(timeline) => {
+                note(&timeline.table(&machine).to_string());
+                note(&timeline.text());
+                note(&spark_summary(&machine));
+            }
+            None => note(&analysis.memory_summary()),
+        }
         ended.report(&config, self.run.stats.as_deref())
     }
 }

@@ -11,6 +11,7 @@ mod expression;
 mod numeric;
 mod pattern;
 mod recursion;
+mod sparks;
 mod types;
 
 use fastrand::Rng;
@@ -19,6 +20,7 @@ use reduceron_formats::Config;
 use crate::program::{Definition, Expr, Form, Library, Name, Pattern, Program, Type};
 use crate::reference::{End, interpret};
 use call::Known;
+pub use sparks::with_sparks;
 
 /// About how much text each unit of a group's size becomes.
 const BYTES_FOR_SIZE: usize = 42;

@@ -12,7 +12,7 @@ const fn fault(name: &'static str, module: &'static str, change: [&'static str; 
     }
 }
 
-pub const PROOFS: [Proof; 4] = [
+pub const PROOFS: [Proof; 5] = [
     Proof {
         name: "spine",
         properties: include_str!("../../proofs/spine.sv"),
@@ -117,6 +117,52 @@ pub const PROOFS: [Proof; 4] = [
                 "offers a cell twice",
                 "core$allocator$sweep",
                 [r"left = next_lowest\$rest;", "left = lowest$$rest;"],
+            ),
+        ],
+    },
+    Proof {
+        name: "claim",
+        properties: include_str!("../../proofs/claim.sv"),
+        top: "core",
+        config: "preset = 'ulx3s-85f-parallel'",
+        cut: &[
+            "templates",
+            "datapath$environment",
+            "datapath$instantiate",
+            "datapath$heap",
+            "datapath$frames",
+            "datapath$updates",
+            "spine_unit",
+            "primitives",
+            "allocator",
+            "collector",
+            "loader",
+            "control$held",
+            "control$decide",
+            "control$sequencer",
+            "control$stops",
+            "pager$program",
+            "pager$alu",
+            "pager$line",
+            "pager$homes",
+            "pager$traps",
+            "sharing$extensions",
+            "sharing$sparks",
+            "sharing$interrupts",
+            "sharing$cache$entries",
+            "sharing$ports$registers",
+        ],
+        engine: Engine::Reachability,
+        faults: &[
+            fault(
+                "goes on without the lock",
+                "core$sharing$ports",
+                [r"lacks_lock = [^;]*;", "lacks_lock = 1'b0;"],
+            ),
+            fault(
+                "passes on a lock that is held",
+                "core$crew$hub",
+                [r"\.passes\(holder\$unlocks[^)]*\)", ".passes(1'b1)"],
             ),
         ],
     },

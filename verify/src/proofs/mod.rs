@@ -21,7 +21,7 @@ pub struct Proof {
     top: &'static str,
     /// Overrides of the default machine.
     config: &'static str,
-    /// Instances, by their paths from the top module, whose outputs may be anything in any clock.
+    /// Instances, by their paths from the top module or from each core, whose outputs may be anything in any clock.
     cut: &'static [&'static str],
     engine: Engine,
     pub faults: &'static [Fault],

@@ -8,6 +8,7 @@ use reduceron_boards::protocol::{Command as Request, Control};
 use reduceron_boards::rtl::Loader;
 use reduceron_formats::{Atom, AtomKind, Config, Field, NodeKind};
 use reduceron_hdl::{VerilogOptions, print_core, print_verilog};
+use reduceron_microcode::{Input, Output};
 use regex::Regex;
 
 use super::{Fault, Proof};
@@ -79,6 +80,8 @@ fn definitions(config: &Config) -> String {
         ("CONTROL", Request::Control as usize),
         ("START", Control::Start as usize),
         ("STOP", Control::Stop as usize),
+        ("LOCK", Input::Lock as usize),
+        ("UNLOCK", Output::Unlock as usize),
     ];
     let fields = fields.map(|(name, field)| (name, bits(field)));
     let numbers = numbers.map(|(name, number)| (name, number.to_string()));
@@ -110,6 +113,12 @@ impl Proof {
         }
         for instance in self.cut {
             cut_out(&mut text, &format!("{}${instance}", self.top))?;
+            for other in 0..config.cores - 1 {
+                cut_out(
+                    &mut text,
+                    &format!("{}$crew$others${other}${instance}", self.top),
+                )?;
+            }
         }
         let mut sections = self.properties.split("\n// in ");
         let heading = sections.next().unwrap_or_default();

@@ -37,6 +37,7 @@ impl<'a> Interpreter<'a> {
         match (name, cells) {
             ("undefined", []) => Err(Halt::Fault),
             ("seq", &[first, then]) => self.force(first).and_then(|_| self.force(then)),
+            ("par", &[_, then]) => self.force(then),
             ("&&" | "||", &[a, b]) => match self.force(a)?.truth()? == (name == "&&") {
                 true => self.force(b),
                 false => self.force(a),

@@ -146,7 +146,9 @@ impl Window {
             Operand::Var(var) => self.facts.get(&var).copied(),
             Operand::Literal(Literal::Int(_)) => Some(Known::Integer),
             Operand::Literal(Literal::Float(_)) => Some(Known::Float),
-            Operand::Literal(Literal::Static(_) | Literal::Selector { .. }) => None,
+            Operand::Literal(Literal::Static(_) | Literal::Permit | Literal::Selector { .. }) => {
+                None
+            }
             Operand::Literal(Literal::Tag(_) | Literal::Array(_)) => Some(Known::Value),
         }
     }

@@ -208,6 +208,9 @@ impl<'p> Machine<'p> {
                 let arrays = self.arrays.get_or_insert_with(|| Arrays::new(self.tables));
                 Step::Return(arrays.perform(*op, &args, *site)?)
             }
+            Expr::Primitive { .. } if expr.spark().is_some() => {
+                Step::Return(Value::Literal(Atom::Int(0)))
+            }
             Expr::Primitive { op, args, site } => {
                 let args = self.atoms(args, &scope)?;
                 Step::Return(Value::Literal(self.primitive(*op, &args, *site)?))

@@ -76,6 +76,7 @@ pub fn prepare(program: &mut Program) {
 fn effects(op: Primitive) -> Flags {
     match op {
         _ if !op.has_effect() => 0,
+        Primitive::Spark => solver::SPARKS,
         Primitive::Unit(op) if op.unit() == Unit::Arrays => solver::BUILDS,
         _ => solver::OBSERVED,
     }
@@ -135,9 +136,15 @@ impl<'p> Flow<'p> {
         self.flags(atom) & solver::OBSERVED != 0
     }
 
+    /// A spark counts too, since work that is moved ahead of it no longer runs beside it. One inside
+    /// a variable's thunk does not, or a function that is ever passed such a thunk would seem lazy.
     pub fn scrutinee_may_be_observed(&self, case: &Case) -> bool {
+        let observed = match case.scrutinee {
+            Expr::Atom(_) => solver::OBSERVED,
+            _ => solver::OBSERVED | solver::SPARKS,
+        };
         let effects = self.scrutinees.get(&case.binder);
-        effects.is_none_or(|node| self.solver.sets[*node].flags & solver::OBSERVED != 0)
+        effects.is_none_or(|node| self.solver.sets[*node].flags & observed != 0)
     }
 
     pub fn is_number(&self, atom: Atom, is_float: bool) -> bool {

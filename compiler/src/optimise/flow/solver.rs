@@ -16,7 +16,9 @@ pub const THUNK: Flags = 8;
 pub const OBSERVED: Flags = 16;
 /// Evaluating it may build an array. That must not be repeated, but it may be done early or late.
 pub const BUILDS: Flags = 64;
-pub const EFFECT: Flags = OBSERVED | BUILDS;
+/// Evaluating it may make a spark.
+pub const SPARKS: Flags = 128;
+pub const EFFECT: Flags = OBSERVED | BUILDS | SPARKS;
 pub const ARRAY: Flags = 32;
 pub const VALUE: Flags = INTEGER | FLOAT | ARRAY | OBJECT;
 pub const EVERYTHING: Flags = VALUE | THUNK | EFFECT;

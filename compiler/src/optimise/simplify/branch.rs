@@ -153,7 +153,7 @@ impl Simplifier<'_> {
         self.scope.learn(binder, Fact::Value);
         match scrutinee {
             Expr::Atom(Atom::Var(var)) => self.scope.learn(*var, Fact::Became(binder)),
-            Expr::Primitive { op, args, .. } => {
+            Expr::Primitive { op, args, .. } if scrutinee.spark().is_none() => {
                 if !op.has_effect() {
                     self.scope.name(scrutinee, binder);
                 }

@@ -110,7 +110,7 @@ impl Machine {
 }
 
 impl StackFrame {
-    fn new(line: &Line, registers: [Atom; MAX_REGISTERS]) -> Self {
+    pub(in crate::model) fn new(line: &Line, registers: [Atom; MAX_REGISTERS]) -> Self {
         let to = Return {
             table: TemplateId(line.id().0),
             any: line.get(Line::ANY) != 0,
@@ -124,7 +124,7 @@ impl StackFrame {
         }
     }
 
-    fn header(&self) -> u64 {
+    pub(in crate::model) fn header(&self) -> u64 {
         Line::ID.place(self.to.table.into())
             | Line::ANY.place(self.to.any.into())
             | Line::UPDATES.place(self.to.updates.into())

@@ -31,15 +31,15 @@ impl Machine {
         }
     }
 
-    /// The first operand, and the result.
+    /// The first operand, and the result. `port` is what [`Source::Empty`] stands for.
     #[inline(always)]
-    pub(super) fn compute(&mut self, instruction: &Instruction) -> (Atom, Atom) {
+    pub(super) fn compute(&mut self, instruction: &Instruction, port: Atom) -> (Atom, Atom) {
         let pager = &mut self.pager;
         let int = |value: usize| Atom::int(value as i32);
         let first = match instruction.source {
             Source::Last => pager.last,
             Source::Register => pager.registers[instruction.a_register.index()],
-            Source::Empty => Atom::EMPTY,
+            Source::Empty => port,
             Source::Field0 => pager.line.fields[0],
             Source::Field1 => pager.line.fields[1],
             Source::Field2 => pager.line.fields[2],

@@ -39,6 +39,11 @@ impl Homes {
         }
     }
 
+    /// The cell that was given a line last.
+    pub fn newest(&self) -> Option<HeapAddress> {
+        self.order.last().copied()
+    }
+
     pub fn is_done(&self) -> bool {
         self.taken == self.order.len()
     }

@@ -14,24 +14,32 @@ pub struct FarAccess {
 
 #[derive(Debug)]
 pub struct FarMemory {
+    size: usize,
+    /// Empty until it is loaded, which it is only for the first of several cores.
     lines: Vec<LineWords>,
     pub timing: Box<dyn FarTiming>,
 }
 
 impl FarMemory {
-    pub fn new(config: &Config, image: &Image) -> Self {
-        let mut lines = vec![LineWords::default(); config.far.lines];
-        for (address, words) in image.far_lines() {
-            lines[address as usize] = words;
+    pub fn new(config: &Config) -> Self {
+        Self {
+            size: config.far.lines,
+            lines: Vec::new(),
+            timing: Box::new(Sdram::new(config)),
         }
-        let timing = Box::new(Sdram::new(config));
-        Self { lines, timing }
+    }
+
+    pub fn load(&mut self, image: &Image) {
+        self.lines = vec![LineWords::default(); self.size];
+        for (address, words) in image.far_lines() {
+            self.lines[address as usize] = words;
+        }
     }
 
     /// Addresses wrap, as they do in the RTL.
     #[inline(always)]
     pub fn index(&self, line: usize) -> usize {
-        line & self.lines.len().wrapping_sub(1)
+        line & self.size.wrapping_sub(1)
     }
 
     /// Looks at a line without using the port. With no far memory, every line is empty.

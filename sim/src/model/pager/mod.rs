@@ -19,7 +19,7 @@ use memory::FarMemory;
 
 #[derive(Debug)]
 pub struct Pager {
-    program: Program,
+    pub program: Program,
     /// The next instruction, while the core is paused.
     next: Option<usize>,
     registers: [Atom; REGISTERS],
@@ -60,7 +60,7 @@ impl Pager {
             raised: None,
             arrays_asked: false,
             homes: Homes::new(config, image.far_heap_base()),
-            memory: FarMemory::new(config, image),
+            memory: FarMemory::new(config),
             cycles: Default::default(),
         }
     }
@@ -68,6 +68,39 @@ impl Pager {
     #[inline(always)]
     pub fn is_running(&self) -> bool {
         self.next.is_some()
+    }
+
+    #[inline(always)]
+    pub fn place(&self) -> usize {
+        self.next.unwrap_or_default()
+    }
+
+    /// These three are the next instruction's.
+    #[inline(always)]
+    pub fn task(&self) -> Option<Task> {
+        self.next.map(|place| self.program.tasks[place])
+    }
+
+    #[inline(always)]
+    pub fn action(&self) -> Action {
+        self.program.instructions[self.place()].action
+    }
+
+    #[inline(always)]
+    pub fn activity(&self) -> Activity {
+        match self.program.instructions[self.place()].collects {
+            true => Activity::Collection,
+            false => Activity::Paging,
+        }
+    }
+
+    #[inline(always)]
+    pub fn last(&self) -> Atom {
+        self.last
+    }
+
+    pub fn looked_at(&self) -> HeapAddress {
+        HeapAddress::from_index(self.looked_at)
     }
 
     #[inline(always)]
@@ -105,7 +138,7 @@ impl Pager {
 impl Machine {
     /// Why the core must pause in this step, if it must.
     #[inline(always)]
-    pub(super) fn trap(&self) -> Option<Trap> {
+    pub(super) fn trap<const SEVERAL_CORES: bool>(&self) -> Option<Trap> {
         let (pager, state) = (&self.pager, &self.state);
         if pager.raised.is_none()
             && pager.flags == 0
@@ -118,6 +151,10 @@ impl Machine {
             Trap::Collected | Trap::TemplateMiss => pager.raised == Some(*trap),
             Trap::StackFull => self.is_stack_full(),
             Trap::NoFrames => self.stack.is_empty() && pager.has(flag::FRAMES_SPILLED),
+            Trap::NoUpdates if SEVERAL_CORES => {
+                let returns = state.mode == Mode::Delivered && !state.value.hint().thunk;
+                self.updates.is_empty() && state.to.updates && returns
+            }
             Trap::NoUpdates => self.updates.is_empty() && pager.has(flag::UPDATES_SPILLED),
             Trap::FarValue => state.mode == Mode::Delivered && state.value.is_far(),
         };
@@ -126,18 +163,24 @@ impl Machine {
     }
 
     pub(super) fn pause(&mut self, trap: Trap) -> Activity {
+        let activity = self.pause_at(self.pager.program.entries[trap as usize]);
+        let pager = &mut self.pager;
+        match trap {
+            Trap::FarValue => pager.access = Access::Read,
+            Trap::TemplateMiss => {
+                let line = self.state.template.index() * TEMPLATE_STRIDE;
+                (pager.last, pager.access) = (Atom::int(line as i32), Access::Read);
+            }
+            _ => {}
+        }
+        activity
+    }
+
+    pub(super) fn pause_at(&mut self, entry: usize) -> Activity {
         let (pager, state) = (&mut self.pager, &mut self.state);
-        let entry = pager.program.entries[trap as usize];
         (pager.next, pager.raised) = (Some(entry), None);
         pager.cycles[pager.program.tasks[entry] as usize] += 1;
-        (pager.last, pager.access) = match trap {
-            Trap::FarValue => (state.value, Access::Read),
-            Trap::TemplateMiss => {
-                let line = state.template.index() * TEMPLATE_STRIDE;
-                (Atom::int(line as i32), Access::Read)
-            }
-            _ => (state.value, Access::Idle),
-        };
+        (pager.last, pager.access) = (state.value, Access::Idle);
         // The node will be read again, and until then its fields must not pass for roots.
         if std::mem::take(&mut state.just_read) {
             state.node.fields = Fields::default();
@@ -154,42 +197,47 @@ impl Machine {
     #[inline(always)]
     pub(super) fn page(&mut self) -> (Activity, u64) {
         let pager = &mut self.pager;
-        let at = pager.next.unwrap_or_default();
-        let instruction = pager.program.instructions[at];
-        let access = pager.far_access();
+        let (at, activity, access) = (pager.place(), pager.activity(), pager.far_access());
         let wait = access.map_or(0, |access| {
             pager.memory.access(access, self.counters.cycles)
         });
         pager.cycles[pager.program.tasks[at] as usize] += 1 + wait;
+        let read = access.filter(|access| access.written.is_none());
+        let arrived = read.map(|read| pager.memory.peek(read.line as usize));
+        let jump = pager.program.instructions[at].jump.index();
+        self.take_instruction(jump, Some(Atom::EMPTY), arrived);
+        (activity, wait)
+    }
+
+    /// Says whether the instruction took effect. A `port` of `None` holds it up.
+    #[inline(always)]
+    pub(super) fn take_instruction(
+        &mut self,
+        jump: usize,
+        port: Option<Atom>,
+        arrived: Option<Line>,
+    ) -> bool {
+        let pager = &mut self.pager;
+        let instruction = pager.program.instructions[pager.place()];
         if std::mem::replace(&mut pager.access, Access::Idle) == Access::Store {
             let cell = HeapAddress(pager.last.payload() as u16);
             *self.heap.write(0, cell) = pager.line.node();
         }
-        if instruction.action != Action::Translate || self.translate() {
-            self.execute(&instruction, at);
+        let port = port.filter(|_| instruction.action != Action::Translate || self.translate());
+        if let Some(port) = port {
+            self.execute(&instruction, jump, port);
         }
-        if let Some(FarAccess {
-            line,
-            written: None,
-        }) = access
-        {
-            self.pager.line = self.pager.memory.peek(line as usize);
+        if let Some(line) = arrived {
+            self.pager.line = line;
         }
-        match instruction.collects {
-            true => (Activity::Collection, wait),
-            false => (Activity::Paging, wait),
-        }
+        port.is_some()
     }
 
     #[inline(always)]
-    fn execute(&mut self, instruction: &Instruction, at: usize) {
+    fn execute(&mut self, instruction: &Instruction, jump: usize, port: Atom) {
         let jumps = self.holds(instruction) != instruction.negated;
-        let (first, result) = self.compute(instruction);
-        self.pager.next = Some(if jumps {
-            instruction.jump.index()
-        } else {
-            at + 1
-        });
+        let (first, result) = self.compute(instruction, port);
+        self.pager.next = Some(if jumps { jump } else { self.pager.place() + 1 });
         self.act(instruction);
 
         let pager = &mut self.pager;
