@@ -66,7 +66,7 @@ impl Sparks {
         let nodes = config.memories.heap_nodes;
         Self {
             bits: vec![DualRam::new(nodes, 1), DualRam::new(nodes, 1)],
-            load_code: number(UnitOp::Load.code() as usize),
+            load_code: number(UnitOp::Load.code()),
             spark_address: number(address::SPARK as usize),
             first_remembered: number(nodes - config.remembered_cells()),
             address_mask: mask(config.address_bits()),
