@@ -13,8 +13,8 @@ use crate::optimise::{Inlining, Level, Options, Pass, optimise, size};
 const MOST_BUDGETS: usize = 3;
 /// With a template cache, how many times its own size a large program may grow to.
 const CACHED_GROWTH: usize = 6;
-/// The inlining that gains even if the program's common code does not fit on the chip.
-const CACHED_INLINE_LIMITS: InlineLimits = &[24];
+/// Callees up to this size are inlined even if the program's common code does not fit on the chip.
+const CACHED_INLINE_LIMIT: usize = 24;
 
 /// One way to compile the program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +48,16 @@ pub fn fit(program: &Program, config: &Config, options: &Options) -> Result<Fitt
     let wanted = attempts[0];
     let mut stages = Stages::default();
     let mut fitted: Option<(Image, Attempt)> = None;
+    let first = Attempt {
+        size_budget: generous(size_budget),
+        ..wanted
+    };
+    if wanted.level == Level::O2
+        && size_budget <= config.geometry.templates
+        && (stages.run(first, program, config, options)).is_ok_and(|image| is_on_chip(&image))
+    {
+        attempts = [first].into();
+    }
     // The nearest miss of each level and budget that has been tried, and of the current one.
     let (mut misses, mut nearest) = (Vec::new(), None);
     while let Some(attempt) = attempts.pop_front() {
@@ -88,6 +98,11 @@ fn first_budget(program: &Program, geometry: &Geometry, options: &Options) -> us
         true => (CACHED_GROWTH * size).min(geometry.most_templates()),
         false => on_chip,
     }
+}
+
+/// A budget is a cautious estimate, so a program with this one may well fit on the chip too.
+fn generous(size_budget: usize) -> usize {
+    size_budget + size_budget / 4
 }
 
 fn nearest_of(misses: impl IntoIterator<Item = TooLarge>) -> Option<TooLarge> {
@@ -152,10 +167,10 @@ impl Attempt {
             && options.inlining == Inlining::Default
             && self.style.speculations > 0
             && self.style.inline_limits.is_empty();
-        let inlining = |limits| {
+        let inlining = |limits: InlineLimits| {
             let mut attempt = self;
             attempt.style.inline_limits = limits;
-            if is_on_chip || limits > CACHED_INLINE_LIMITS {
+            if is_on_chip || limits[0] > CACHED_INLINE_LIMIT {
                 attempt.style.most_common = geometry.templates;
             }
             may_inline.then_some(attempt)
@@ -165,7 +180,11 @@ impl Attempt {
 
     /// What the optimiser is asked for in this attempt.
     pub fn options(self, config: &Config, options: &Options) -> Options {
+        // Unrolling spreads the hot code out, so that more of it conflicts in the template cache.
+        let is_cached = self.size_budget > generous(config.geometry.templates);
+        let unwanted = is_cached.then_some(Pass::Unrolling);
         Options {
+            disabled: options.disabled.iter().copied().chain(unwanted).collect(),
             level: self.level,
             size_budget: self.size_budget,
             node_fields: config.geometry.fields,

@@ -161,6 +161,17 @@ fn faults_and_profiles_use_the_names_in_the_source() {
 }
 
 #[test]
+fn a_long_number_is_not_divided_before_it_is_needed() {
+    let source = "pairs :: Integer -> Int -> [(Int, Integer)]\n\
+        {-# NOINLINE pairs #-}\n\
+        pairs n k = n `seq` if k == 0 then [] else (k, n `div` 10) : pairs n (k - 1)\n\
+        main = let ps = pairs (3 ^ 3000) 1000 in print (sum (map fst ps), snd (head ps) > 0)";
+    let scratch = Scratch::with(&[("p.hs", source)]);
+    let ran = scratch.run("run p.hs --max-cycles 1000000");
+    assert_eq!(ran.succeeds(), "(500500,True)\n");
+}
+
+#[test]
 fn the_language_can_be_chosen() {
     let scratch = Scratch::with(&[
         ("p.hs", "main = 2 ^ 32"),

@@ -68,7 +68,7 @@ fn a_trace_covers_its_range_and_changes_nothing() {
         ("--cycles 40..44", vec!["40", "41", "42", "43"]),
         (
             "--cycles 645..673 --config slow.toml",
-            vec!["635", "653", "672"],
+            vec!["628", "650", "670"],
         ),
     ] {
         let ran = scratch.run(&format!("run p.fl --trace {options}"));

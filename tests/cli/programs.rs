@@ -182,6 +182,12 @@ fn the_examples_print_their_output_at_every_level() {
 }
 
 #[test]
+fn the_untuned_examples_print_what_ghc_prints() {
+    let ran = reduceron(&["bench", "examples/untuned"]);
+    assert_eq!(ran.succeeds().matches(" ok |").count(), 10);
+}
+
+#[test]
 fn code_that_never_runs_costs_the_rest_little_with_a_template_cache() {
     let alone = read("examples/redblack.fl");
     let unused = (1..=250).map(|n| {

@@ -1,35 +1,85 @@
-//! Finds the sums that cannot wrap, from the comparisons that lead up to them in their block.
+//! Finds the sums that cannot wrap, from the comparisons that lead up to them.
+//!
+//! It is a forward data-flow analysis. Only constants and comparisons with them give bounds,
+//! and sums have none, so the bounds cannot grow for ever.
 
 use std::ops::RangeInclusive;
 
 use reduceron_formats::AluOp;
 
+use super::facts::target;
 use super::graph::*;
 
-/// Only this many of the latest comparisons are remembered.
+/// Only this many of the latest bounds are remembered.
 const MOST_BOUNDS: usize = 4;
 
 type Bound = (Var, RangeInclusive<i32>);
 
 /// For each point, whether it adds a constant to a variable, or subtracts one, and cannot wrap.
 pub fn sums_within_bounds(graph: &Graph) -> Vec<bool> {
-    let mut bounds: Vec<Vec<Bound>> = vec![Vec::new(); graph.points.len()];
-    let mut is_within = vec![false; graph.points.len()];
-    for (at, point) in graph.points.iter().enumerate().rev() {
-        let known = std::mem::take(&mut bounds[at]);
-        is_within[at] = step(point).is_some_and(|(var, step)| {
-            let fits = |end: &i32| end.checked_add(step).is_some();
-            let mut ranges = known.iter().filter(|bound| bound.0 == var);
-            ranges.any(|(_, range)| fits(range.start()) && fits(range.end()))
-        });
-        let latest = &known[known.len().saturating_sub(MOST_BOUNDS)..];
-        for (arm, edge) in point.edges.iter().enumerate() {
-            let after = latest.iter().cloned().chain(bound_on(point, arm));
-            let is_same = |(var, _): &Bound| !edge.binds.contains(var);
-            bounds[edge.to] = after.filter(is_same).collect();
+    let mut bounds: Vec<Option<Vec<Bound>>> = vec![None; graph.points.len()];
+    let constants = graph.statics.iter().map(|node| Op::Alloc(node.0));
+    let roots = constants.filter_map(target).chain([0]);
+    let mut work: Vec<_> = roots
+        .map(|block| (graph.blocks[block].entry, Vec::new()))
+        .collect();
+    while let Some((at, arriving)) = work.pop() {
+        let known = match &bounds[at] {
+            Some(earlier) => Some(either(earlier, &arriving)).filter(|both| both != earlier),
+            None => Some(arriving),
+        };
+        let Some(known) = known else { continue };
+        let point = &graph.points[at];
+        if let Some(block) = target(point.op).map(|block| &graph.blocks[block]) {
+            let passed = block.params.iter().zip(&point.operands);
+            let passed = passed.filter_map(|(param, arg)| Some((*param, range_of(&known, *arg)?)));
+            work.push((block.entry, passed.collect()));
         }
+        for (arm, edge) in point.edges.iter().enumerate() {
+            let mut after = known.clone();
+            after.retain(|(var, _)| graph.points[edge.to].needs(*var) && !edge.binds.contains(var));
+            if let Some((var, range)) = bound_on(point, arm) {
+                let old = range_of(&known, Operand::Var(var)).unwrap_or(range.clone());
+                after.retain(|bound| bound.0 != var);
+                after.push((
+                    var,
+                    *range.start().max(old.start())..=*range.end().min(old.end()),
+                ));
+            }
+            work.push((
+                edge.to,
+                after.split_off(after.len().saturating_sub(MOST_BOUNDS)),
+            ));
+        }
+        bounds[at] = Some(known);
     }
-    is_within
+    let is_within = |(point, known): (&Point, &Option<Vec<Bound>>)| {
+        let (var, step) = step(point)?;
+        let range = range_of(known.as_ref()?, Operand::Var(var))?;
+        range
+            .start()
+            .checked_add(step)
+            .and(range.end().checked_add(step))
+    };
+    let sums = graph.points.iter().zip(&bounds).map(is_within);
+    sums.map(|end| end.is_some()).collect()
+}
+
+fn range_of(known: &[Bound], operand: Operand) -> Option<RangeInclusive<i32>> {
+    match operand {
+        Operand::Var(var) => Some(known.iter().find(|bound| bound.0 == var)?.1.clone()),
+        Operand::Literal(Literal::Int(k)) => Some(k..=k),
+        Operand::Literal(_) => None,
+    }
+}
+
+/// What holds where two ways meet.
+fn either(first: &[Bound], second: &[Bound]) -> Vec<Bound> {
+    let widened = |(var, a): &Bound| {
+        let b = range_of(second, Operand::Var(*var))?;
+        Some((*var, *a.start().min(b.start())..=*a.end().max(b.end())))
+    };
+    first.iter().filter_map(widened).collect()
 }
 
 /// The variable and the constant that the point adds.

@@ -22,12 +22,13 @@ pub struct Facts {
     /// For each block, whether it can run more than once.
     pub repeats: Vec<bool>,
     /// For each block, about how many templates a copy of it would take, with all that it jumps to.
-    /// The other functions that it ends in at most double that, since a copy can leave them out.
+    /// A copy can leave other functions out, so this is at most twice its own function's share.
     /// Counting stops past the largest inline limit.
     pub inlined_size: Vec<usize>,
 }
 
-fn target(op: Op) -> Option<BlockId> {
+/// The block that the operands are passed to.
+pub fn target(op: Op) -> Option<BlockId> {
     match op {
         Op::Goto(block) | Op::Call(block) | Op::Alloc(Head::Thunk(block)) => Some(block),
         _ => None,

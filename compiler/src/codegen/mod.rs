@@ -57,7 +57,8 @@ pub struct Style {
 pub type InlineLimits = &'static [usize];
 
 /// The values of [`Style::inline_limits`] that are worth trying, the fastest first.
-pub const INLINE_LIMITS: [InlineLimits; 10] = [
+pub const INLINE_LIMITS: [InlineLimits; 11] = [
+    &[512, 128, 128],
     &[128, 128, 128],
     &[128, 48, 24],
     &[128, 24, 12],

@@ -70,13 +70,11 @@ pub fn allocate_registers(mut graph: Graph, geometry: &Geometry, style: Style) -
         leaves: FxHashMap::default(),
         tuples: Tuples::default(),
         unread: Vec::new(),
-        is_taking_arguments: false,
     };
     // Each detour that is taken adds a block.
     let mut next = 0;
     while let Some(block) = allocator.graph.blocks.get(next).cloned() {
         allocator.function = block.name;
-        allocator.is_taking_arguments = block.binding.is_none();
         allocator.graph.blocks[next].entry = allocator.walk(block.entry, block.params);
         next += 1;
     }
@@ -98,9 +96,6 @@ struct Allocator<'a> {
     tuples: Tuples,
     /// The tuples that are the rest of a wide node, on the way to the current point.
     unread: Vec<Var>,
-    /// So far the block has only opened the tuples of its arguments. It does that at once, since a
-    /// template that jumps to it then need not build them.
-    is_taking_arguments: bool,
 }
 
 /// The spills, reloads and moves that come before one point.
@@ -145,14 +140,11 @@ impl Allocator<'_> {
     fn allocate(&mut self, mut work: Preparation) -> Option<PointId> {
         let point = &self.old[work.at];
         let rest = self.rest_of_wide_node(work.at);
-        self.is_taking_arguments &= rest.is_some();
         let end = if let Some(tuple) = self.tuple_at_hand(&work) {
             let edge = &point.edges[0];
             work.emit(Op::Move, vec![Operand::Var(tuple)], edge.binds.clone());
             self.walk(edge.to, [&work.held[..], &edge.binds].concat())
-        } else if let Some(tuple) =
-            rest.filter(|_| !self.is_taking_arguments && !self.style.compact)
-        {
+        } else if let Some(tuple) = rest.filter(|_| !self.style.compact) {
             self.gather(&mut work)?;
             let edge = &point.edges[0];
             self.tuples.add(tuple, edge.binds[1..].to_vec());

@@ -97,6 +97,15 @@ fn an_order_is_moved_past_a_sum_only_if_that_cannot_wrap() {
 }
 
 #[test]
+fn a_bound_reaches_a_loop_if_every_way_in_has_it() {
+    let has_moved = |first: &str| {
+        let go = "go !n = if n - 3 < 74 then 0 else let !m = xor n 99 in if m < 0 then 0 else go m";
+        listing_of_loop(&format!("{go}\nf n = if {first} then 0 else go n")).contains(" 77 exit")
+    };
+    assert!(has_moved("n < 0") && !has_moved("n == 0"));
+}
+
+#[test]
 fn a_loop_whose_counter_is_known_is_not_unrolled_for_ever() {
     let f =
         "f n = go 0 where\n  go !i = let !j = i + 1 in if n == i then go j else emit 'a' (go j)";

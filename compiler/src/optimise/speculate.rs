@@ -94,6 +94,8 @@ fn primitive_cost(op: Primitive, args: &[Atom]) -> Option<usize> {
             None
         }
         _ if Division::of(op, args).is_some_and(|each| each.power_of_two().is_some()) => Some(2),
+        // Nothing bounds the time that a long number takes to divide.
+        Primitive::Whole(_) if Division::of(op, args).is_some() => None,
         Primitive::Whole(op) => primitive_cost(*op, args),
         Primitive::Wide(..) => None,
         Primitive::Unit(op) => match op.unit() {

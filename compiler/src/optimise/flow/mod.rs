@@ -175,15 +175,34 @@ impl<'p> Flow<'p> {
 
     /// For each function, whether its result may hold a recursive structure, such as a list.
     pub fn may_grow_without_bound(&self) -> Vec<bool> {
+        let is_recursive =
+            |group: &[Node], parts: &[Node]| group.len() > 1 || parts.contains(&group[0]);
+        self.may_hold(is_recursive)[self.results..][..self.program.functions.len()].to_vec()
+    }
+
+    /// For each variable, whether it may be or hold a thunk of data, or a closure, which can make
+    /// data too.
+    pub fn may_hold_lazy_data(&self) -> Vec<bool> {
+        let is_lazy = |&node: &Node| {
+            let set = &self.solver.sets[node];
+            set.flags & THUNK != 0 && !self.holds_only_scalars(node)
+                || (set.objects.iter()).any(|object| matches!(object, Object::Closure(..)))
+        };
+        self.may_hold(|group, _| group.iter().any(is_lazy))
+    }
+
+    /// For each node, whether `is_wanted` holds of it or of some part of it. That is given a group of
+    /// nodes that hold each other, and the parts of the first.
+    fn may_hold(&self, is_wanted: impl Fn(&[Node], &[Node]) -> bool) -> Vec<bool> {
         let nodes = 0..self.solver.sets.len();
         let parts: Vec<Vec<Node>> = nodes.map(|node| self.parts(node).collect()).collect();
-        let mut grows = vec![false; parts.len()];
+        let mut holds = vec![false; parts.len()];
         for group in components(&parts) {
             let mut held = group.iter().flat_map(|node| &parts[*node]);
-            let any = group.len() > 1 || held.any(|part| grows[*part] || *part == group[0]);
-            group.into_iter().for_each(|node| grows[node] = any);
+            let any = is_wanted(&group, &parts[group[0]]) || held.any(|part| holds[*part]);
+            group.into_iter().for_each(|node| holds[node] = any);
         }
-        grows[self.results..][..self.program.functions.len()].to_vec()
+        holds
     }
 
     /// The fields of the constructors that a node may hold, and the arguments of its closures.

@@ -178,7 +178,11 @@ impl Simplifier<'_> {
             {
                 LARGEST_PEELED
             }
-            Inlining::Default if self.graph.nodes[self.id].runs_once => SMALL,
+            Inlining::Default if self.graph.nodes[self.id].runs_once => {
+                // A producer that is taken apart here may then be fused with the consumer of its rest.
+                let is_opened = is_scrutinee && self.summaries[id].is_producer;
+                if is_opened { 2 * SMALL } else { SMALL }
+            }
             Inlining::Default => LARGEST_COPIED.min(SMALL + SIZE_FOR_GAIN * gains),
         };
         if node.mentions == 1 || left.size <= TINY {

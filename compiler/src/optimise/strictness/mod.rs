@@ -6,14 +6,16 @@
 //! Nothing is moved across a load or a store, and nothing that has one is moved.
 
 mod order;
+mod outcomes;
 
 use super::Options;
 use super::call_graph::CallGraph;
 use super::edit::{Call, edit_body, for_each_result, function_ids, is_value};
 use super::flow::{self, Flow};
 use super::summary::{Summary, Usage, summarise};
-use crate::ir::{Atom, Binding, Expr, FunctionId, Program, Var};
+use crate::ir::{Atom, Binding, Case, Expr, FunctionId, Program, Var};
 use order::{Contents, Findings};
+use outcomes::Outcomes;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The variables that are sure to be evaluated, the earliest last. `None` is all of them: the code
@@ -29,6 +31,7 @@ pub fn evaluate_needed_bindings(program: &mut Program, _: &Options) {
         flow: Flow::new(program, &FxHashSet::default()),
         summaries: &summaries,
         graph: &graph,
+        outcomes: Outcomes::find(program, &graph),
         labels: FxHashMap::default(),
         id: program.entry,
         findings: Findings {
@@ -45,8 +48,7 @@ pub fn evaluate_needed_bindings(program: &mut Program, _: &Options) {
     let Analysis {
         flow, mut findings, ..
     } = analysis;
-    let vars = (0..program.next_var).map(Var);
-    findings.contents = vars.map(|var| Contents::of(&flow, var)).collect();
+    findings.contents = Contents::of_all(&flow, program);
     for id in function_ids(program) {
         edit_body(program, id, |program, body| {
             findings.rewrite(program, &graph, &summaries, id, body);
@@ -59,6 +61,7 @@ struct Analysis<'p> {
     flow: Flow<'p>,
     graph: &'p CallGraph,
     summaries: &'p [Summary],
+    outcomes: Vec<Outcomes>,
     /// Each join point's parameters, and what its body needs.
     labels: FxHashMap<Var, (&'p [Var], Needed)>,
     id: FunctionId,
@@ -171,8 +174,8 @@ impl<'p> Analysis<'p> {
             Expr::Case(case) => {
                 let first = self.expr(&case.scrutinee);
                 let mut rest = None;
-                for branch in case.branches() {
-                    let needed = self.expr(branch);
+                for (index, branch) in case.branches().enumerate() {
+                    let needed = in_turn(self.shown_by(case, index), self.expr(branch));
                     rest = self.either(rest, needed);
                 }
                 if let Some(rest) = &mut rest {
@@ -202,6 +205,15 @@ impl<'p> Analysis<'p> {
         }
     }
 
+    /// What a call must have evaluated, if its result takes the branch at `index`.
+    fn shown_by(&self, case: &Case, index: usize) -> Needed {
+        let call = Call::exact(self.program, &case.scrutinee);
+        let taken = call.zip(case.alternatives.get(index));
+        self.forces(taken.into_iter().flat_map(|(call, alternative)| {
+            self.outcomes[call.function].evaluated(call.args, alternative.constructor)
+        }))
+    }
+
     fn lazy_let(&mut self, binding: &'p Binding, body: &'p Expr) -> Needed {
         let (inner, needed) = (self.expr(&binding.value), self.expr(body));
         let position = needed.iter().flatten().position(|var| *var == binding.var);
@@ -209,6 +221,12 @@ impl<'p> Analysis<'p> {
             true => self.findings.needed.insert(binding.var),
             false => self.findings.needed.remove(&binding.var),
         };
+        if position.is_some()
+            && !self.flow.is_scalar(binding.var)
+            && self.is_accumulator(binding, body)
+        {
+            self.findings.accumulators.insert(binding.var);
+        }
         let mut later = needed?;
         let Some(position) = position else {
             return Some(later);

@@ -19,16 +19,27 @@ pub enum Contents {
     Scalar,
     /// That, or a thunk of one, which may keep data alive.
     LazyScalar,
+    /// Data with no more of it still to be built. It may be kept for a while longer, but not at every
+    /// level of a recursion.
+    FinishedData,
     Data,
 }
 
 impl Contents {
-    pub fn of(flow: &Flow, var: Var) -> Self {
-        match (flow.is_scalar(var), flow.may_be_thunk(Atom::Var(var))) {
+    fn is_data(self) -> bool {
+        matches!(self, Self::Data | Self::FinishedData)
+    }
+
+    /// By variable number.
+    pub fn of_all(flow: &Flow, program: &Program) -> Vec<Self> {
+        let is_lazy = flow.may_hold_lazy_data();
+        let of = |var: Var| match (flow.is_scalar(var), flow.may_be_thunk(Atom::Var(var))) {
             (true, false) => Self::Scalar,
             (true, true) => Self::LazyScalar,
-            (false, _) => Self::Data,
-        }
+            (false, _) if is_lazy[var.0 as usize] => Self::Data,
+            (false, _) => Self::FinishedData,
+        };
+        (0..program.next_var).map(Var).map(of).collect()
     }
 }
 
@@ -37,6 +48,8 @@ impl Contents {
 pub struct Findings {
     /// The bindings that are sure to be needed, and are worth evaluating early.
     pub needed: FxHashSet<Var>,
+    /// Those of them that are data, and the next value of a loop's parameter.
+    pub accumulators: FxHashSet<Var>,
     /// For each function, the positions of the parameters that it is sure to evaluate, in the order
     /// that it does so. `None` if it never returns.
     pub strict_params: Vec<Option<Vec<usize>>>,
@@ -81,9 +94,9 @@ struct Rewriter<'a> {
 
 struct Deferred {
     site: SiteId,
-    /// It is data, or refers to a scalar that may be a thunk, such as its own value from the last turn
-    /// of a loop.
+    /// It may refer to a thunk of its own value from the last turn of a loop.
     may_accumulate: bool,
+    may_recur: bool,
 }
 
 impl<'a> Rewriter<'a> {
@@ -92,17 +105,24 @@ impl<'a> Rewriter<'a> {
             && self.findings.needed.contains(&binding.var)
         {
             let (var, site) = (binding.var, binding.site);
-            if self.may_walk_data(&binding.value)
+            let is_scalar = !self.contents(Atom::Var(var)).is_data();
+            let may_recur = self.may_recur(&binding.value);
+            let is_data = |var: &Var| self.contents(Atom::Var(*var)).is_data();
+            let holds_data = may_recur && body.free_vars().iter().any(is_data);
+            if (!is_scalar || holds_data || self.may_walk_data(&binding.value))
                 && !evaluates_first(self.program, self.summaries, body, var)
             {
                 let is_lazy = |var: &Var| self.contents(Atom::Var(*var)) == Contents::LazyScalar;
-                let may_accumulate = self.contents(Atom::Var(var)) == Contents::Data
-                    || binding.value.free_vars().iter().any(is_lazy);
+                let may_accumulate = match is_scalar {
+                    true => binding.value.free_vars().iter().any(is_lazy),
+                    false => self.findings.accumulators.contains(&var),
+                };
                 self.deferred.insert(
                     var,
                     Deferred {
                         site,
                         may_accumulate,
+                        may_recur,
                     },
                 );
             } else {
@@ -119,6 +139,13 @@ impl<'a> Rewriter<'a> {
             Atom::Function(id) if self.program.function(id).params.is_empty() => Contents::Data,
             _ => Contents::Scalar,
         }
+    }
+
+    fn may_recur(&self, value: &Expr) -> bool {
+        let component = |id: FunctionId| self.graph.nodes[id].component;
+        let mut recurs = false;
+        value.walk_functions(|callee| recurs |= component(callee) == component(self.id));
+        recurs
     }
 
     fn may_walk_data(&self, value: &Expr) -> bool {
@@ -163,7 +190,7 @@ impl<'a> Rewriter<'a> {
 
     /// The strict parameters that the caller may evaluate, in order.
     ///
-    /// The list stops at the first argument that the callee might let go of, since the caller would
+    /// The list ends with the first argument that the callee might let go of, since the caller would
     /// hold that argument while it evaluates the later ones. It does not stop if a recursion is
     /// passed an accumulator, which would otherwise grow into a chain of thunks.
     fn safe_to_evaluate(&self, call: Call) -> &'a [usize] {
@@ -174,12 +201,19 @@ impl<'a> Rewriter<'a> {
         if component(call.function) == component(self.id) && self.has_accumulator(call.args) {
             return strict;
         }
-        let contents = |at: usize| self.contents(call.args[at]);
-        let may_be_dropped = |at: usize| !strict.contains(&at) && contents(at) != Contents::Scalar;
+        let mut deferred = (call.args.iter()).filter_map(|arg| self.deferred.get(&arg.var()?));
+        let may_recur = deferred.any(|each| each.may_recur);
+        let contents = |at: usize| match self.contents(call.args[at]) {
+            Contents::FinishedData if may_recur => Contents::Data,
+            contents => contents,
+        };
+        let may_be_dropped = |at: usize| {
+            !strict.contains(&at) && matches!(contents(at), Contents::LazyScalar | Contents::Data)
+        };
         if self.findings.unordered.contains(&call.function) || (0..call.arity).any(may_be_dropped) {
             return &[];
         }
-        let mut runs = strict.split(|at| contents(*at) == Contents::Data);
+        let mut runs = strict.split_inclusive(|at| contents(*at) == Contents::Data);
         runs.next().unwrap_or_default()
     }
 }

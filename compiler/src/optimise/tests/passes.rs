@@ -152,6 +152,23 @@ fn hoisting() {
 }
 
 #[test]
+fn a_result_shows_which_arguments_have_been_evaluated() {
+    let is_early = |otherwise: &str| {
+        let source = format!(
+            "has x [] = False
+has x (y : ys) = x == y || has x ys
+f n ys = let x = div 70 n in if has x ys then f (n + 1) ys else {otherwise}
+main = f 1 [70, 35] + f 2 []"
+        );
+        let passes = [Pass::Strictness, Pass::CaseOfCase];
+        let (program, _) = optimised(&source, &only(&passes));
+        let f = program.functions.iter().find(|each| each.name == "f");
+        !program.show(f.unwrap()).contains("let ")
+    };
+    assert!(is_early("x + 1") && !is_early("0"));
+}
+
+#[test]
 fn accumulators() {
     let source = "
         leaves n = if n < 2 then 1 else leaves (n - 1) + leaves (n - 2)

@@ -207,7 +207,7 @@ fn a_selector_stays_a_thunk_of_its_own() {
         cut (x : xs) = if x == 0 then ([], xs) else let (a, b) = cut xs in (x : a, b)
         pieces [] = []
         pieces xs = let { both = cut xs; rest = snd both } in fst both : pieces (map succ rest)
-        main = length (concat (pieces [1, 0, 2, 3]))";
+        main = ld32 0 0 (\\n -> length (concat (pieces [n, 0, 2, 3])))";
     for level in [Level::O0, Level::O1, Level::O2] {
         let (program, _) = optimised(source, &at_level(level));
         let mut selectors = 0;
