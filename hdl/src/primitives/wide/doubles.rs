@@ -96,6 +96,7 @@ impl Doubles {
     }
 }
 
+#[allow(clippy::collapsible_match, reason = "the syntax tree loses a guard")]
 impl Logic for Doubles {
     #[hdl_gen]
     #[rustfmt::skip]
