@@ -236,6 +236,11 @@ impl Config {
         self.clocks_per_step > 1
     }
 
+    /// A narrow machine has no room for the logic, and repairs hints only as it reduces.
+    pub fn collector_repairs_hints(&self) -> bool {
+        self.repair_hints && !self.is_narrow()
+    }
+
     /// A narrow machine has one memory for its nodes, frames, update frames and fields.
     pub fn narrow_store_words(&self) -> usize {
         let (geometry, memories) = (&self.geometry, &self.memories);

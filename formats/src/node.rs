@@ -1,6 +1,6 @@
 //! Heap nodes: a header and a fixed number of fields.
 
-use crate::{Atom, Hint, Id, MAX_FIELDS};
+use crate::{Atom, HeapAddress, Hint, Id, MAX_FIELDS};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum NodeKind {
@@ -42,6 +42,20 @@ impl Node {
     pub fn result(&self) -> Option<Atom> {
         let atom = self.fields[0];
         (self.kind == NodeKind::Indirection && !(atom.is_near() && atom.is_thunk())).then_some(atom)
+    }
+
+    /// What a pointer to the thunk that was at `address` should become, now that this node is there.
+    #[inline(always)]
+    pub fn replacement(&self, address: HeapAddress) -> Option<Atom> {
+        let hint = Hint {
+            id: self.id,
+            ..Hint::default()
+        };
+        match self.kind {
+            NodeKind::Value => Some(Atom::pointer(address, hint).shared()),
+            NodeKind::Indirection => Some(self.fields[0]),
+            NodeKind::Thunk | NodeKind::Hole => None,
+        }
     }
 
     /// The fields that mean something.

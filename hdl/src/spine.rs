@@ -6,7 +6,7 @@
 //! unshared thunk needs neither.
 //!
 //! The unit has first call on heap port 0, which it also uses to repair hints, to box constructors,
-//! and to write the indirections that the collector asks for.
+//! and to make the collector's writes.
 
 use reduceron_formats::{Config, SpinePolicy};
 use rust_hdl::prelude::*;
@@ -259,13 +259,13 @@ impl Logic for Spine {
         self.datapath.write.next.writes_header = self.action.val().claims || self.action.val().pops;
         self.datapath.write.next.writes_fields = 0.into();
         self.datapath.write_atom.next = self.shared_value.val();
-        if self.redirect.val().writes {
+        if self.redirect.val().has_port {
             self.datapath.write.next.address = self.redirect.val().address;
             self.datapath.write.next.has_port = true;
             self.datapath.write.next.one_atom = true;
             self.datapath.write.next.kind = NodeKind::Indirection;
-            self.datapath.write.next.writes_header = true;
-            self.datapath.write.next.writes_fields = 1.into();
+            self.datapath.write.next.writes_header = self.redirect.val().writes_header;
+            self.datapath.write.next.writes_fields = self.redirect.val().writes_fields;
             self.datapath.write_atom.next = self.redirect_atom.val();
         }
         if self.would_claim.val() {

@@ -1,6 +1,6 @@
 // Every write to the heap lands in the redex or in a cell at the front of the free queue. There are
 // two exceptions. A hint's repair changes one field of the node just matched, and the collector can
-// turn the node that it names into an indirection.
+// turn the node that it names into an indirection, or repair fields of it.
 
 // in core$datapath$heap
 wire [15:0] port_0 = header_ram.address_0;
@@ -36,8 +36,9 @@ wire claims_redex =
 wire updates_redex = datapath.updates.pop && port_0 == datapath.updates.tag$redex && header_0;
 wire repairs_hint = control.read_check.just_read && parent[`KIND] == `POINTER && parent[`SHARED]
     && port_0 == parent[`ADDRESS] && !header_0 && !(fields_0 & (fields_0 - 3'd1));
-wire redirects = collector.redirect$writes && port_0 == collector.redirect$address && header_0
-    && datapath.heap.writes_indirection && fields_0 == 3'd1;
+wire redirects = collector.redirect$has_port && port_0 == collector.redirect$address
+    && header_0 == collector.redirect$writes_header && datapath.heap.writes_indirection
+    && fields_0 == collector.redirect$writes_fields[2:0];
 
 always @* begin
     // The environment is cut out, so these stand in for it.
@@ -46,7 +47,7 @@ always @* begin
     // Reduction waits for the collector.
     if (datapath.heap.collecting) assume (!header_1);
     // The collector writes only in a step in which reduction leaves the heap's ports idle.
-    if (collector.redirect$writes) begin
+    if (collector.redirect$has_port) begin
         assume (!datapath.heap.decision$fills_first && !header_1);
         assume (!spine_unit.action$busy && !control.read_check.just_read);
     end

@@ -17,7 +17,7 @@ pub fn random_config(random: &mut Rng) -> Config {
     let mut config = Config::preset(preset)
         .expect("the name is a preset's")
         .without_far_memory();
-    // The model takes the same steps however many clocks each one lasts.
+    // A narrow datapath would limit the sizes that are drawn below.
     (config.name, config.clocks_per_step) = ("random".into(), 1);
     if random.u32(..4) > 0 {
         let geometry = &mut config.geometry;

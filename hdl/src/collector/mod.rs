@@ -8,22 +8,43 @@
 //! No signal stops reduction meanwhile. The step that asked for the collection just goes on waiting for
 //! a free cell.
 
+mod repair;
 mod roots;
 mod set;
 mod shortcut;
 
-use reduceron_formats::Config;
+use reduceron_formats::{Config, MAX_REGISTERS};
 use rust_hdl::prelude::*;
 
+use crate::optional::Optional;
 use crate::stack::Stack;
 use crate::wires::{
     AtomBits, Count, Header, HeapAddress, Index, NodeKind, Slots, StepControl, bundle, several,
 };
+use repair::Repair;
 use roots::Roots;
 pub use roots::{Root, root_set_size};
 use set::{First, Pointers};
-pub use shortcut::Redirect;
 use shortcut::Shortcut;
+
+/// Asks for one atom to be written into a node. The atom travels beside it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
+pub struct Redirect {
+    /// The rest means nothing unless this is set. It comes early, and `writes_fields` may come late.
+    pub has_port: Bit,
+    pub address: HeapAddress,
+    /// The node becomes an indirection.
+    pub writes_header: Bit,
+    pub writes_fields: Slots,
+}
+
+/// The slots of a set whose addresses are still to be visited.
+#[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
+struct SetTag {
+    members: Slots,
+    /// Those that [`Repair`] may correct. Slot 0 then holds the address of their node.
+    suspects: Slots,
+}
 
 bundle! {
     CollectorToDatapath drives {
@@ -44,6 +65,8 @@ bundle! {
         /// The node that it asked for.
         visited: HeapAddress,
         visited_header: Header,
+        /// It was written as it was read.
+        collided: Bit,
     }
 }
 
@@ -97,8 +120,10 @@ pub struct Collector {
     /// There is no work left but the next root.
     takes_root: Signal<Local, Bit>,
     visit_address: Signal<Local, HeapAddress>,
+    suspects: Signal<Local, Slots>,
     roots: Roots,
     shortcut: Shortcut,
+    repair: Optional<Repair>,
     root_set: Pointers,
     node_set: Pointers,
     child: First,
@@ -108,9 +133,9 @@ pub struct Collector {
     /// That visit was a rescan, which scans marked nodes. Any other scans unmarked ones.
     rescanning: DFF<Bit>,
     /// The set on top of the work stack, kept in registers. It is empty only when `work` is too.
-    pending: DFF<Slots>,
+    pending: DFF<SetTag>,
     pending_addresses: Vec<DFF<HeapAddress>>,
-    work: Stack<Slots, HeapAddress>,
+    work: Stack<SetTag, HeapAddress>,
 }
 
 impl Collector {
@@ -118,7 +143,13 @@ impl Collector {
         let fields = config.geometry.fields;
         let (size, address_bits) = (root_set_size(&config.geometry), config.address_bits());
         let sets = config.memories.mark_stack;
+        let repairs = config.collector_repairs_hints();
+        let tag_bits = match repairs {
+            true => MAX_REGISTERS + fields,
+            false => size,
+        };
         Self {
+            repair: Optional::new(repairs, || Repair::new(config)),
             root_atoms: several(size),
             node_fields: several(fields),
             roots: Roots::new(config),
@@ -129,8 +160,8 @@ impl Collector {
             sibling: First::new(size),
             pending_addresses: several(size),
             work: match config.is_narrow() {
-                true => Stack::serial(config.board.part, sets, size, size, address_bits),
-                false => Stack::new(sets, size, size, address_bits),
+                true => Stack::serial(config.board.part, sets, tag_bits, size, address_bits),
+                false => Stack::new(sets, tag_bits, size, address_bits),
             },
             ..Default::default()
         }
@@ -162,7 +193,7 @@ impl Logic for Collector {
             NodeKind::Hole => self.child.members.next = 0.into(),
             _ => self.child.members.next = self.node_set.members.val(),
         }
-        self.sibling.members.next = self.pending.q.val();
+        self.sibling.members.next = self.pending.q.val().members;
 
         self.shortcut.step.next = self.step.val();
         self.shortcut.visited.next = self.datapath.visited.val();
@@ -227,10 +258,38 @@ impl Logic for Collector {
             }
         }
 
+        self.suspects.next = 0.into();
+        for _present in 0..self.repair.count() {
+            clock!(self, clock, repair);
+            self.repair.step.next = self.step.val();
+            self.repair.visited.next = self.datapath.visited.val();
+            self.repair.header.next = self.datapath.visited_header.val();
+            self.repair.first_field.next = self.node_fields[0].val();
+            self.repair.thunks.next = self.node_set.thunks.val();
+            self.repair.collided.next = self.datapath.collided.val();
+            self.repair.rescans.next = self.roots.root.val() == Root::Rescan;
+            self.suspects.next = self.repair.suspects.val();
+            if self.step.val().enable && self.branches.val() {
+                self.pending_addresses[0].d.next = self.datapath.visited.val();
+            }
+            self.repair.parent.next = self.pending_addresses[0].q.val();
+            self.repair.parent_field.next = 0.into();
+            if self.descends.val() {
+                self.repair.parent.next = self.datapath.visited.val();
+                self.repair.parent_field.next = self.child.slot.val() & self.suspects.val();
+            } else if self.resumes.val() {
+                self.repair.parent_field.next = self.sibling.slot.val() & self.pending.q.val().suspects;
+            }
+            if self.repair.redirect.val().has_port {
+                self.redirect.next = self.repair.redirect.val();
+                self.redirect_atom.next = self.repair.redirect_atom.val();
+            }
+        }
+
         dff_setup!(self, clock, visiting, rescanning, pending);
         if self.step.val().reset {
             self.visiting.d.next = false;
-            self.pending.d.next = 0.into();
+            self.pending.d.next.members = 0.into();
         } else if self.step.val().enable {
             self.visiting.d.next = !self.takes_root.val() || self.roots.has_node.val();
             self.rescanning.d.next = self.takes_root.val() && (self.roots.root.val() == Root::Rescan);
@@ -239,13 +298,15 @@ impl Logic for Collector {
                 self.rescanning.d.next = true;
             }
             if self.branches.val() {
-                self.pending.d.next = self.child.rest.val();
+                self.pending.d.next.members = self.child.rest.val();
+                self.pending.d.next.suspects = self.suspects.val();
             } else if self.refills.val() {
                 self.pending.d.next = self.work.tag.val();
             } else if self.resumes.val() {
-                self.pending.d.next = self.sibling.rest.val();
+                self.pending.d.next.members = self.sibling.rest.val();
             } else if self.takes_root.val() && self.roots.has_atoms.val() {
-                self.pending.d.next = self.root_set.members.val();
+                self.pending.d.next.members = self.root_set.members.val();
+                self.pending.d.next.suspects = 0.into();
             }
         }
     }

@@ -12,6 +12,8 @@ use crate::wires::{
 pub struct Pointers {
     pub atoms: Vec<Signal<In, AtomBits>>,
     pub members: Signal<Out, Slots>,
+    /// The members whose hints promise a thunk.
+    pub thunks: Signal<Out, Slots>,
     pub addresses: Vec<Signal<Out, HeapAddress>>,
     atom: Signal<Local, AtomBits>,
     slot: Vec<Setting<Slots>>,
@@ -40,6 +42,7 @@ impl Logic for Pointers {
     #[hdl_gen]
     fn update(&mut self) {
         self.members.next = 0.into();
+        self.thunks.next = 0.into();
         for i in 0..self.atoms.len() {
             self.atom.next = self.atoms[i].val();
             self.addresses[i].next = self.atom.val().get_value_address() & self.address_mask.val();
@@ -47,6 +50,9 @@ impl Logic for Pointers {
                 && !(self.has_far_pointers.val() && self.atom.val().get_value_far().all())
             {
                 self.members.next = self.members.val() | self.slot[i].val();
+                if self.atom.val().get_value_thunk() {
+                    self.thunks.next = self.thunks.val() | self.slot[i].val();
+                }
             }
         }
     }
@@ -59,15 +65,17 @@ pub struct First {
     pub addresses: Vec<Signal<In, HeapAddress>>,
     pub found: Signal<Out, Bit>,
     pub address: Signal<Out, HeapAddress>,
+    /// The first member alone, and all the others.
+    pub slot: Signal<Out, Slots>,
     pub rest: Signal<Out, Slots>,
-    slot: Vec<Setting<Slots>>,
+    slots: Vec<Setting<Slots>>,
 }
 
 impl First {
     pub fn new(size: usize) -> Self {
         Self {
             addresses: several(size),
-            slot: slots(size),
+            slots: slots(size),
             ..Default::default()
         }
     }
@@ -78,12 +86,14 @@ impl Logic for First {
     fn update(&mut self) {
         self.found.next = false;
         self.address.next = 0.into();
+        self.slot.next = 0.into();
         self.rest.next = 0.into();
         for i in 0..self.addresses.len() {
             if self.members.val().get_bit(i) && self.found.val() {
-                self.rest.next = self.rest.val() | self.slot[i].val();
+                self.rest.next = self.rest.val() | self.slots[i].val();
             } else if self.members.val().get_bit(i) {
                 self.found.next = true;
+                self.slot.next = self.slots[i].val();
                 self.address.next = self.address.val() | self.addresses[i].val();
             }
         }

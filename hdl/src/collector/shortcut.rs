@@ -7,6 +7,7 @@
 use reduceron_formats::{Config, Selector};
 use rust_hdl::prelude::*;
 
+use super::Redirect;
 use crate::wires::{
     AddressMask, AtomBits, Header, HeapAddress, Id, IdOf, Index, Kind, NodeKind, Setting,
     StepControl, mask, several,
@@ -18,13 +19,6 @@ enum Stage {
     Reading,
     Writing,
     Revisiting,
-}
-
-/// Asks for a node to become an indirection. Its atom travels beside it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
-pub struct Redirect {
-    pub writes: Bit,
-    pub address: HeapAddress,
 }
 
 #[derive(Default, LogicBlock)]
@@ -133,7 +127,9 @@ impl Logic for Shortcut {
         if self.stage.q.val() == Stage::Reading {
             self.address.next = self.onward.val().get_value_address() & self.address_mask.val();
         }
-        self.redirect.next.writes = self.stage.q.val() == Stage::Writing;
+        self.redirect.next.has_port = self.stage.q.val() == Stage::Writing;
+        self.redirect.next.writes_header = true;
+        self.redirect.next.writes_fields = 1.into();
         self.redirect.next.address = self.first.q.val();
         self.redirect_atom.next = self.chain_end.q.val();
         if self.chain_end.q.val().get_value_kind() == Kind::Pointer {

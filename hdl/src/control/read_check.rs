@@ -3,8 +3,9 @@
 use reduceron_formats::Geometry;
 use rust_hdl::prelude::*;
 
+use super::Replacement;
 use crate::pager::PagerControl;
-use crate::wires::{AtomBits, Header, Kind, NodeKind, WithId};
+use crate::wires::{AtomBits, Header, Kind, NodeKind};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
 pub struct ReadOutcome {
@@ -38,14 +39,13 @@ pub struct ReadCheck {
     expects_thunk: Signal<Local, Bit>,
     indirect: Signal<Local, Bit>,
     checks: Signal<Local, Bit>,
-    pointer: WithId,
+    replacement: Replacement,
 }
 
 impl ReadCheck {
     pub fn new(geometry: &Geometry) -> Self {
-        let pointer = WithId::new(geometry);
         Self {
-            pointer,
+            replacement: Replacement::new(geometry),
             ..Default::default()
         }
     }
@@ -55,6 +55,10 @@ impl Logic for ReadCheck {
     #[hdl_gen]
     #[rustfmt::skip]
     fn update(&mut self) {
+        self.replacement.address.next = self.value.val().get_value_address();
+        self.replacement.header.next = self.header.val();
+        self.replacement.first_field.next = self.first_field.val();
+
         self.checks.next = self.just_read.val() && !self.pager.val().paused;
         self.expects_thunk.next =
             self.checks.val() && !self.collided.val() && self.value.val().get_value_thunk();
@@ -64,25 +68,18 @@ impl Logic for ReadCheck {
             && (self.indirect.val() || (self.header.val().kind == NodeKind::Value));
         self.outcome.next.follows = self.expects_thunk.val() && self.indirect.val()
             && (self.first_field.val().get_value_kind() == Kind::Pointer);
-        self.outcome.next.repairs = self.outcome.val().stale
-            && !(self.outcome.val().follows && self.first_field.val().get_value_thunk());
+        self.outcome.next.repairs = self.expects_thunk.val() && self.replacement.is_result.val();
         self.outcome.next.self_dependent =
             self.expects_thunk.val() && (self.header.val().kind == NodeKind::Hole);
         self.outcome.next.redelivers = self.outcome.val().replays || self.outcome.val().stale || self.pager.val().resumes;
         self.outcome.next.passes = !self.outcome.val().replays && !self.outcome.val().stale && !self.outcome.val().self_dependent;
 
-        self.pointer.id.next = self.header.val().id;
-        self.pointer.address.next = self.value.val().get_value_address();
         if self.pager.val().paused {
             self.redelivered.next = self.resumed.val();
         } else if self.collided.val() {
             self.redelivered.next = self.value.val();
-        } else if self.indirect.val() {
-            self.redelivered.next = self.first_field.val();
         } else {
-            self.redelivered.next = self.pointer.atom.val();
-            self.redelivered.next.set_value_kind(Kind::Pointer);
-            self.redelivered.next.set_value_shared(true);
+            self.redelivered.next = self.replacement.atom.val();
         }
     }
 }

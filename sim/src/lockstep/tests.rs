@@ -13,7 +13,7 @@ tree n = Fork (tree (n - 1)) n (tree (n - 1))
 total Leaf = 0
 total (Fork l x r) = total l + x * x + total r
 twice n = let t = tree n in total t + total t
-main = ld32 0 0 (\\c -> emit c (twice (c - 94) + twice (c - 93) + twice (c - 93)))
+main = ld32 0 0 (\\c -> emit c (twice (c - 94) + twice (c - 93) + twice (c - 91)))
 ";
 
 const TINY_HEAP: &str = "memories = { heap-nodes = 128, mark-stack = 2 }";
@@ -71,6 +71,34 @@ fn rust_hdl_matches_the_model_through_collections() {
         assert!(matches!(ending.unwrap(), Ending::Stopped(stop) if !stop.code.is_fault()));
         assert!(machine.collections().0 > 0);
     }
+}
+
+/// `scale` walks one tree again and again, and reaches its subtrees only from thunks.
+#[test]
+fn a_collection_repairs_the_hints_that_reduction_cannot() {
+    let source = b"
+tree 0 = Leaf
+tree n = Fork (tree (n - 1)) n (tree (n - 1))
+scale k Leaf = Leaf
+scale k (Fork l x r) = Fork (scale k l) (k + x) (scale k r)
+total Leaf = 0
+total (Fork l x r) = total l + x + total r
+again t 0 = 0
+again t k = let u = scale k t in total u + total (Fork u k u) + again t (k - 1)
+main = ld32 0 0 (\\c -> again (tree (c - 94)) 20)
+";
+    let [collected, uncollected] = [TINY_HEAP, "memories = { heap-nodes = 1024 }"].map(|heap| {
+        let config = config(heap);
+        let image = compile(source, &config).unwrap();
+        let (ending, machine) = run(&config, (&image, &image), 5000, &Options::default());
+        assert!(matches!(ending.unwrap(), Ending::Stopped(stop) if !stop.code.is_fault()));
+        assert_eq!(machine.collections().0 > 0, heap == TINY_HEAP);
+        machine.stale_hint_cycles()
+    });
+    assert!(
+        collected < uncollected * 9 / 10,
+        "{collected} {uncollected}"
+    );
 }
 
 /// A template puts a sum in a field for its exit, and reads a node instead. The next cycle stalls.

@@ -7,18 +7,23 @@
 
 use std::collections::VecDeque;
 
-use reduceron_formats::{Atom, HeapAddress};
+use reduceron_formats::{Atom, HeapAddress, NodeKind};
 use reduceron_microcode::Trap;
 
 use super::shortcut::{Next, Shortcut};
 use super::{Activity, Machine, Root};
 
-/// The addresses that are left, in the order of their fields.
-type Set = VecDeque<HeapAddress>;
+/// The visits that are left, in the order of their fields.
+type Set = VecDeque<Visit>;
 
-fn pointers(atoms: &[Atom]) -> Set {
-    let pointers = atoms.iter().filter(|atom| atom.is_near());
-    pointers.map(|atom| atom.address()).collect()
+/// `parent` is the node that holds these atoms, if its stale hints are to be repaired.
+fn pointers(atoms: &[Atom], parent: Option<HeapAddress>) -> Set {
+    let pointers = (0..).zip(atoms).filter(|(_, atom)| atom.is_near());
+    let visit = |(field, atom): (u8, &Atom)| Visit {
+        origin: parent.zip(atom.is_thunk().then_some(field)),
+        ..Visit::to(atom.address())
+    };
+    pointers.map(visit).collect()
 }
 
 /// Where more work comes from when the sets run out.
@@ -37,6 +42,18 @@ struct Visit {
     address: HeapAddress,
     /// Scan the node if it is marked, and not if it is unmarked.
     rescan: bool,
+    /// The node and the field that led here, if that pointer may be stale.
+    origin: Option<(HeapAddress, u8)>,
+}
+
+impl Visit {
+    fn to(address: HeapAddress) -> Self {
+        Self {
+            address,
+            rescan: false,
+            origin: None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -59,25 +76,22 @@ impl Collector {
         self.phase != Phase::Idle
     }
 
-    fn visit(&mut self, address: HeapAddress) {
-        let rescan = false;
-        self.visit = Some(Visit { address, rescan });
-    }
-
     fn revisit(&mut self, address: HeapAddress) {
-        let rescan = true;
-        self.visit = Some(Visit { address, rescan });
+        self.visit = Some(Visit {
+            rescan: true,
+            ..Visit::to(address)
+        });
     }
 
     /// Visits the first of a node's pointers, or else the next that waits. Says whether it did.
     fn advance(&mut self, mut found: Set, stack_size: usize) -> bool {
         if let Some(child) = found.pop_front() {
-            self.visit(child);
+            self.visit = Some(child);
             if !found.is_empty() {
                 self.postpone(found, stack_size);
             }
         } else if let Some(sibling) = self.pending.pop_front() {
-            self.visit(sibling);
+            self.visit = Some(sibling);
             if self.pending.is_empty() {
                 self.pending = self.stack.pop().unwrap_or_default();
             }
@@ -110,14 +124,20 @@ impl Machine {
         {
             self.collector.phase = self.find_work();
         }
+        // A read that meets a repair finds a marked node, so only its own repair would need the data.
+        if let Some(visit) = &mut self.collector.visit {
+            visit.origin.take_if(|_| self.heap.collides(visit.address));
+        }
         Activity::Collection
     }
 
     /// The pointers that the last step's visit found, or `None` if a shortcut starts at its node.
     fn finish_visit(&mut self) -> Option<Set> {
-        let Some(Visit { address, rescan }) = self.collector.visit.take() else {
+        let Some(visit) = self.collector.visit.take() else {
             return Some(Set::new());
         };
+        self.repair(visit);
+        let (address, rescan) = (visit.address, visit.rescan);
         let node = self.heap.read(address);
         let scans = match rescan {
             true => self.allocator.is_marked(address),
@@ -134,7 +154,20 @@ impl Machine {
             self.collector.shortcut = Shortcut::start(address, node, &self.config);
         }
         let fields = if scans { node.live_fields() } else { &[] };
-        (self.collector.shortcut.is_none()).then(|| pointers(fields))
+        let repairs = node.kind == NodeKind::Value && self.config.collector_repairs_hints();
+        (self.collector.shortcut.is_none()).then(|| pointers(fields, repairs.then_some(address)))
+    }
+
+    /// Corrects the field that led to a visit, if its thunk has a result by now. A rescan needs the
+    /// fields of marked nodes, so no write may meet its reads.
+    fn repair(&mut self, visit: Visit) {
+        if let Some((parent, field)) = visit.origin
+            && !matches!(self.collector.phase, Phase::Rescan(_))
+            && let Some(actual) = self.heap.peek(visit.address).replacement(visit.address)
+            && !actual.is_thunk()
+        {
+            self.heap.write(0, parent).fields[usize::from(field)] = actual;
+        }
     }
 
     fn continue_shortcut(&mut self, mut shortcut: Shortcut) {
@@ -158,9 +191,9 @@ impl Machine {
                     (_, None) => {}
                     // A lone address need not wait a step in a set.
                     (Root::Update(_) | Root::Constant(_) | Root::Remembered(_), Some(atoms)) => {
-                        self.collector.visit(atoms[0].address());
+                        self.collector.visit = Some(Visit::to(atoms[0].address()));
                     }
-                    (_, Some(atoms)) => self.collector.pending = pointers(atoms),
+                    (_, Some(atoms)) => self.collector.pending = pointers(atoms, None),
                 }
                 self.next_root(root, atoms.is_some()).map(Phase::Roots)
             }

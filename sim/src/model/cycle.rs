@@ -1,6 +1,6 @@
 //! One step of the machine. The first thing that stands in the template's way takes the step.
 
-use reduceron_formats::{Atom, Hint, Id, NodeKind, StopCode, TemplateId};
+use reduceron_formats::{Atom, Id, NodeKind, StopCode, TemplateId};
 use reduceron_microcode::Trap;
 
 use super::{Activity, Devices, Machine, Mode};
@@ -161,21 +161,14 @@ impl Machine {
             self.deliver(value);
             return Err(Activity::Replay);
         }
-        let id = state.node.id;
-        let actual = match state.node.kind {
-            _ if !value.is_thunk() => return Ok(()),
-            NodeKind::Thunk => return Ok(()),
-            NodeKind::Hole => {
-                return Err(self.halt(StopCode::SelfDependent, value.hint().id.template()));
-            }
-            NodeKind::Indirection => state.node.fields[0],
-            NodeKind::Value => {
-                let hint = Hint {
-                    id,
-                    ..Hint::default()
-                };
-                Atom::pointer(value.address(), hint).shared()
-            }
+        if !value.is_thunk() {
+            return Ok(());
+        }
+        if state.node.kind == NodeKind::Hole {
+            return Err(self.halt(StopCode::SelfDependent, value.hint().id.template()));
+        }
+        let Some(actual) = state.node.replacement(value.address()) else {
+            return Ok(());
         };
         let mut activity = Activity::StaleHint;
         if state.node.kind == NodeKind::Indirection && actual.is_pointer() {

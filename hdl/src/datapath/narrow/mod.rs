@@ -141,6 +141,7 @@ impl Logic for Narrow {
         self.ports.control.collided.next = self.store.collided.val();
         self.ports.control.stack_full.next = self.store.full.val();
         self.ports.primitives.visited.next = self.store.visited.val();
+        self.ports.collector.collided.next = self.store.collided.val();
         self.ports.collector.visited.next = self.store.visited.val();
         self.ports.spine.update_depth.next = self.store.updates.val();
         self.ports.collector.frames.next = self.store.frames.val();

@@ -132,6 +132,7 @@ impl Logic for Parallel {
         self.heap.evaluated_address.next = self.instantiate.evaluated.val().get_value_address();
         self.ports.control.header.next = self.heap.header.val();
         self.ports.control.collided.next = self.heap.collided.val();
+        self.ports.collector.collided.next = self.heap.collided.val();
         self.ports.collector.visited.next = self.heap.last_read.val();
         self.ports.collector.visited_header.next = self.heap.header.val();
         self.ports.primitives.visited.next = self.heap.last_read.val();
