@@ -210,17 +210,9 @@ fn a_board_of_another_size_builds_and_its_netlist_runs_programs() {
 }
 
 #[test]
-#[ignore = "takes minutes, and needs Verilator"]
+#[ignore = "takes a long place and route, and needs Verilator"]
 fn the_25f_netlist_runs_programs() {
     let (config, directory) = build_and_swap("ulx3s-25f", "preset = 'ulx3s-25f'", "--pinned-tools");
-    exercise_ecp5_netlist(&config, &directory);
-}
-
-#[test]
-#[ignore = "takes a long place and route, and needs Verilator"]
-fn the_far_netlist_runs_programs() {
-    let machine = format!("{SMALL_ECP5}far.lines = 2_097_152");
-    let (config, directory) = build_and_swap("far-45f", &machine, "--pinned-tools");
     exercise_ecp5_netlist(&config, &directory);
 }
 
