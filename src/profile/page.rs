@@ -65,8 +65,8 @@ pub fn page(analysis: &Analysis<'_>, outcome: &Outcome) -> Result<String> {
                     p { (analysis.memory_summary()) "." }
                     (timeline("Live nodes", |sample| sample.live_nodes)?)
                     (timeline("Stack frames", |sample| sample.stack_frames)?)
+                    @for table in analysis.recording.census.tables(LISTED_TEMPLATES) { section { (table) } }
                 }
-                @for table in analysis.recording.census.tables(LISTED_TEMPLATES) { section { (table) } }
                 @if !paging.rows.is_empty() { section { (paging) } }
                 h2 { "Lane use" }
                 section { (analysis.lane_table()) }

@@ -247,6 +247,7 @@ fn the_profile_shows_each_core_and_the_sparks() {
         assert!(scratch.read("p.html").contains(&format!("Core {core}")));
     }
     assert!(ran.stderr.contains("12 sparks made"), "{}", ran.stderr);
+    assert!(!scratch.read("p.html").contains("Live at the peak"));
 }
 
 #[test]
