@@ -58,6 +58,15 @@ impl Node {
         }
     }
 
+    /// The [replacement](Self::replacement), if it may be written into the field that held the pointer.
+    ///
+    /// Another thunk may not. A static node is no root, so it must not be left as the only holder of a
+    /// thunk that the collector's shortcut has bypassed.
+    #[inline(always)]
+    pub fn repair(&self, address: HeapAddress) -> Option<Atom> {
+        self.replacement(address).filter(|atom| !atom.is_thunk())
+    }
+
     /// The fields that mean something.
     pub fn live_fields(&self) -> &[Atom] {
         match self.kind {

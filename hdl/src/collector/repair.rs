@@ -64,7 +64,7 @@ impl Logic for Repair {
         self.redirect.next.address = self.origin.q.val();
         self.redirect.next.writes_header = false;
         self.redirect.next.writes_fields = 0.into();
-        if !self.collided.val() && !self.rescans.val() && self.replacement.is_result.val() {
+        if !self.collided.val() && !self.rescans.val() && self.replacement.may_repair.val() {
             self.redirect.next.writes_fields = self.origin_field.q.val();
         }
 
@@ -74,6 +74,45 @@ impl Logic for Repair {
         } else if self.step.val().enable {
             self.origin.d.next = self.parent.val();
             self.origin_field.d.next = self.parent_field.val();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use reduceron_formats::{Atom, Hint};
+
+    use super::*;
+    use crate::testbench::{settle, tick};
+
+    #[test]
+    fn only_a_result_is_written_and_only_to_the_field_that_led_to_it() {
+        let cell = reduceron_formats::HeapAddress(5);
+        let hint = Hint {
+            thunk: true,
+            ..Hint::default()
+        };
+        let (number, thunk) = (Atom::int(7), Atom::pointer(cell, hint));
+        for (kind, first_field, collided, rescans, written) in [
+            (NodeKind::Indirection, number, false, false, 0b100),
+            (NodeKind::Indirection, thunk, false, false, 0),
+            (NodeKind::Thunk, number, false, false, 0),
+            (NodeKind::Hole, number, false, false, 0),
+            (NodeKind::Indirection, number, true, false, 0),
+            (NodeKind::Indirection, number, false, true, 0),
+        ] {
+            let mut repair = Repair::default();
+            repair.step.next.enable = true;
+            (repair.parent.next, repair.parent_field.next) = (9.into(), 0b100.into());
+            tick!(repair);
+            (repair.header.next.kind, repair.first_field.next) = (kind, AtomBits(first_field));
+            (repair.collided.next, repair.rescans.next) = (collided, rescans);
+            settle(&mut repair);
+            let redirect = repair.redirect.val();
+            assert_eq!(redirect.writes_fields.index(), written);
+            assert_eq!(redirect.address.to_bits().index(), 9);
+            assert!(!redirect.writes_header);
+            assert!(written == 0 || repair.redirect_atom.val().0 == number);
         }
     }
 }

@@ -68,7 +68,7 @@ impl Logic for ReadCheck {
             && (self.indirect.val() || (self.header.val().kind == NodeKind::Value));
         self.outcome.next.follows = self.expects_thunk.val() && self.indirect.val()
             && (self.first_field.val().get_value_kind() == Kind::Pointer);
-        self.outcome.next.repairs = self.expects_thunk.val() && self.replacement.is_result.val();
+        self.outcome.next.repairs = self.expects_thunk.val() && self.replacement.may_repair.val();
         self.outcome.next.self_dependent =
             self.expects_thunk.val() && (self.header.val().kind == NodeKind::Hole);
         self.outcome.next.redelivers = self.outcome.val().replays || self.outcome.val().stale || self.pager.val().resumes;

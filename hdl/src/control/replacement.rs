@@ -13,8 +13,9 @@ pub struct Replacement {
     pub first_field: Signal<In, AtomBits>,
     /// It means nothing unless the node is a value or an indirection.
     pub atom: Signal<Out, AtomBits>,
-    /// The node is a value, or an indirection to anything but another thunk.
-    pub is_result: Signal<Out, Bit>,
+    /// `atom` may be written over a stale pointer: the node is a value, or an indirection to anything
+    /// but another thunk. A far pointer counts as a thunk.
+    pub may_repair: Signal<Out, Bit>,
     pointer: WithId,
 }
 
@@ -35,13 +36,13 @@ impl Logic for Replacement {
         self.pointer.address.next = self.address.val();
         if self.header.val().kind == NodeKind::Indirection {
             self.atom.next = self.first_field.val();
-            self.is_result.next =
+            self.may_repair.next =
                 !((self.first_field.val().get_value_kind() == Kind::Pointer) && self.first_field.val().get_value_thunk());
         } else {
             self.atom.next = self.pointer.atom.val();
             self.atom.next.set_value_kind(Kind::Pointer);
             self.atom.next.set_value_shared(true);
-            self.is_result.next = self.header.val().kind == NodeKind::Value;
+            self.may_repair.next = self.header.val().kind == NodeKind::Value;
         }
     }
 }

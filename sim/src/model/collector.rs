@@ -163,10 +163,9 @@ impl Machine {
     fn repair(&mut self, visit: Visit) {
         if let Some((parent, field)) = visit.origin
             && !matches!(self.collector.phase, Phase::Rescan(_))
-            && let Some(actual) = self.heap.peek(visit.address).replacement(visit.address)
-            && !actual.is_thunk()
+            && let Some(result) = self.heap.peek(visit.address).repair(visit.address)
         {
-            self.heap.write(0, parent).fields[usize::from(field)] = actual;
+            self.heap.write(0, parent).fields[usize::from(field)] = result;
         }
     }
 

@@ -176,10 +176,10 @@ impl Machine {
             state.chain += 1;
             self.counters.longest_chain = self.counters.longest_chain.max(state.chain);
         }
-        // A static node is no root, so it must not be left as the only holder of a thunk that the
-        // collector's shortcut has bypassed.
-        if let Some((parent, field)) = origin.filter(|_| !actual.is_thunk()) {
-            self.heap.write(0, parent).fields[usize::from(field)] = actual;
+        if let Some((parent, field)) = origin
+            && let Some(result) = state.node.repair(value.address())
+        {
+            self.heap.write(0, parent).fields[usize::from(field)] = result;
         }
         self.deliver(actual);
         Err(activity)

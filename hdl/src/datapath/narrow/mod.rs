@@ -141,7 +141,8 @@ impl Logic for Narrow {
         self.ports.control.collided.next = self.store.collided.val();
         self.ports.control.stack_full.next = self.store.full.val();
         self.ports.primitives.visited.next = self.store.visited.val();
-        self.ports.collector.collided.next = self.store.collided.val();
+        // Only a repair could meet the collector's read, and a narrow collector makes none.
+        self.ports.collector.collided.next = false;
         self.ports.collector.visited.next = self.store.visited.val();
         self.ports.spine.update_depth.next = self.store.updates.val();
         self.ports.collector.frames.next = self.store.frames.val();

@@ -38,16 +38,19 @@ struct Survey {
     code_at: Vec<Offset>,
     share_at: Vec<Offset>,
     slot: Vec<Setting<Slots>>,
+    own_code: Vec<Setting<Code>>,
     code_mask: Setting<Code>,
     empty_code: Setting<Code>,
 }
 
 impl Survey {
     fn new(layout: &Layout, operands: &[OperandLayout]) -> Self {
+        let register_code = |register| number(code_of(layout, Source::Register(register)));
         Self {
             code_at: operands.iter().map(|one| offset(one.source)).collect(),
             share_at: operands.iter().map(|one| offset(one.share)).collect(),
             slot: (0..operands.len()).map(|slot| number(1 << slot)).collect(),
+            own_code: (0..operands.len() as u8).map(register_code).collect(),
             code_mask: mask(operands[0].source.width),
             empty_code: number(code_of(layout, Source::Empty)),
             ..Default::default()
@@ -66,7 +69,7 @@ impl Logic for Survey {
             if self.code.val() != self.empty_code.val() {
                 self.filled.next = self.filled.val() | self.slot[i].val();
             }
-            if (self.code.val().index() == i) && !self.row.val().get_bit(self.share_at[i].val().index()) {
+            if (self.code.val() == self.own_code[i].val()) && !self.row.val().get_bit(self.share_at[i].val().index()) {
                 self.kept.next = self.kept.val() | self.slot[i].val();
             }
         }

@@ -15,7 +15,7 @@ pub struct Recurrence {
     /// Takes the next four.
     pub takes: Signal<In, Bit>,
     pub is_root: Signal<In, Bit>,
-    /// The root is that of `2 * x`, whose exponent is odd.
+    /// The unbiased exponent is odd, so the root is that of `2 * x`.
     pub doubles_radicand: Signal<In, Bit>,
     pub x: Signal<In, Bits<53>>,
     pub y: Signal<In, Bits<53>>,

@@ -46,8 +46,8 @@ fn double(rng: &mut Rng, exponent: i32) -> u64 {
 pub fn random_operands(op: WideOp, rng: &mut Rng) -> [u32; 4] {
     let [a, b, c, d] = [(); 4].map(|()| pattern(rng));
     if is_of_limbs(op) || rng.u8(..8) == 0 {
-        let would_overflow = op == WideOp::LimbDivide && c != 0 && rng.u8(..8) != 0;
-        return [if would_overflow { a % c } else { a }, b, c, d];
+        let must_fit = op == WideOp::LimbDivide && c != 0 && rng.u8(..8) != 0;
+        return [if must_fit { a % c } else { a }, b, c, d];
     }
     let own = [0, rng.i32(1..60), rng.i32(0..2048)][rng.usize(..6).min(2)];
     // Where a product or quotient should land: near either end of the range, or in the middle.
