@@ -115,6 +115,9 @@ fn the_icebreakers_bitstream_runs_programs() {
     );
     let sprams = sprams(&netlist, &spram_pins());
     let netlist = old_style_ports(&netlist).replace("endmodule", &format!("{sprams}endmodule"));
+    // `icebox_vlog` does not join the PLL to the port on its pad.
+    let pad = Regex::new(r"\.PACKAGEPIN\(\w+\)").unwrap();
+    let netlist = pad.replace(&netlist, ".PACKAGEPIN(oscillator)");
 
     let mut observer = drop;
     let mut build = BuildDirectory::new(&directory, Origin::Path, &mut observer).unwrap();
