@@ -62,11 +62,13 @@ impl Atom {
         Self::new(AtomKind::Int, value as u32)
     }
 
+    #[inline(always)]
     pub const fn constructor(hint: Hint) -> Self {
         Self(Self::KIND.place(AtomKind::Constructor as u64) | Self::hint_bits(hint))
     }
 
     /// An unshared pointer.
+    #[inline(always)]
     pub const fn pointer(address: HeapAddress, hint: Hint) -> Self {
         Self(Self::KIND.place(AtomKind::Pointer as u64) | Self::hint_bits(hint) | address.0 as u64)
     }
@@ -76,6 +78,7 @@ impl Atom {
         Self(Self::FAR_POINTER | Self::FAR_WIDE.place(wide as u64) | Self::LINE.place(line as u64))
     }
 
+    #[inline(always)]
     const fn hint_bits(hint: Hint) -> u64 {
         let rest = hint.id.0 as u64 >> Self::ID.width;
         Self::ID.place(hint.id.0 as u64)
@@ -124,6 +127,7 @@ impl Atom {
     }
 
     /// A far pointer counts as one, since it too must be evaluated before anything is known of it.
+    #[inline(always)]
     pub const fn is_thunk(self) -> bool {
         self.is_pointer() && self.hint().thunk
     }
@@ -146,6 +150,7 @@ impl Atom {
     }
 
     /// All zero for a number.
+    #[inline(always)]
     pub const fn hint(self) -> Hint {
         let bits = match self.kind() {
             AtomKind::Int | AtomKind::Float => 0,

@@ -132,11 +132,18 @@ impl Decoded {
 
     #[inline(always)]
     pub fn has_integers(&self, state: &State) -> bool {
-        self.integers.iter().all(|&source| match source {
-            Source::Register(index) => state.registers[usize::from(index)].is_int(),
-            Source::Field(index) => state.node.fields[usize::from(index)].is_int(),
-            _ => state.value.is_int(),
-        })
+        // `Iterator::all` is not inlined here, and the call is a few percent of a run.
+        for &source in &self.integers {
+            let atom = match source {
+                Source::Register(index) => state.registers[usize::from(index)],
+                Source::Field(index) => state.node.fields[usize::from(index)],
+                _ => state.value,
+            };
+            if !atom.is_int() {
+                return false;
+            }
+        }
+        true
     }
 }
 

@@ -24,9 +24,9 @@ impl Machine {
         sources[LITERALS..LANES].copy_from_slice(&template.literals);
 
         let mut exits = false;
-        for (index, (op, operands)) in template.alus.iter().enumerate() {
-            let [a, b] = operands.map(|operand| operand.from(&sources).payload() as i32);
-            let (result, exit) = op.compute(a, b);
+        for (index, (op, [a, b])) in template.alus.iter().enumerate() {
+            let (a, b) = (a.from(&sources).payload(), b.from(&sources).payload());
+            let (result, exit) = op.compute(a as i32, b as i32);
             sources[ALUS + index] = result;
             exits |= exit;
         }

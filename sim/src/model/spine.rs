@@ -41,7 +41,9 @@ impl Machine {
         let has_spine = state.unboxed || state.value.is_pointer();
         if state.value.is_shared() || (has_spine && state.to.updates) {
             // Whoever else reaches this node reaches its fields too.
-            state.node.fields = state.node.fields.map(Atom::shared);
+            for field in &mut state.node.fields {
+                *field = field.shared();
+            }
         }
         if !state.to.updates {
             return Ok(false);
